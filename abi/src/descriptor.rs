@@ -1,0 +1,185 @@
+//! The tables through which the kernel knows a pack. The compiler writes them; the kernel reads them in place.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::layout::{Word, high, low, pair};
+use crate::limits::KEYS;
+
+/// A generated function's index in the module's table, or 0. It takes the address of its arguments and gives a word.
+pub type Entry = u32;
+/// The address of a [`Type`].
+pub type TypeRef = u32;
+
+macro_rules! descriptors {
+    ($($item:item)*) => { $(#[derive(Clone, Copy, Default, Pod, Zeroable)] #[repr(C)] $item)* };
+}
+
+descriptors! {
+    /// An array, text, or any word split in two.
+    pub struct Slice {
+        pub address: u32,
+        pub length: u32,
+    }
+
+    pub struct Name {
+        pub text: Slice,
+        /// Texts: what older saves may call it.
+        pub was: Slice,
+    }
+
+    pub struct Type {
+        /// One of [`kind`].
+        pub kind: u32,
+        pub name: Name,
+        /// What a list or optional holds.
+        pub inner: TypeRef,
+        /// [`Field`]s: a record's fields or an enum's members.
+        pub fields: Slice,
+        pub owns_memory: u32,
+        pub holds_actors: u32,
+        /// How many numbers a value packs into, or [`VARIABLE_WIDTH`].
+        pub width: u32,
+    }
+
+    pub struct Field {
+        pub name: Name,
+        pub ty: TypeRef,
+    }
+
+    /// A stat, a fact, or state that the compiler keeps for a rule.
+    pub struct Slot {
+        pub name: Name,
+        /// One of [`purpose`].
+        pub purpose: u32,
+        pub per_actor: u32,
+        pub ty: TypeRef,
+        /// [`TypeRef`]s.
+        pub keys: Slice,
+        /// From the start of its owner's row.
+        pub offset: u32,
+        /// Words in the row, or 0 if the row holds the address of a map.
+        pub cells: u32,
+        pub default: Slice,
+        /// The hash of its name, for rolls.
+        pub salt: Slice,
+        /// `(value, owner, keys..)` gives the value within bounds.
+        pub clamp: Entry,
+        pub bounds_vary: u32,
+        /// `(owner)` wakes the conditions that read it.
+        pub written: Entry,
+    }
+
+    pub struct Tag {
+        pub name: Name,
+        /// `(actor)` after it joins or leaves.
+        pub changed: Entry,
+    }
+
+    /// An event, routine, outcome or query.
+    pub struct Signature {
+        pub name: Name,
+        /// A record.
+        pub params: TypeRef,
+        pub result: TypeRef,
+        /// An event's gives 0 if a guard refused it.
+        pub run: Entry,
+    }
+
+    /// A threshold or unlock.
+    pub struct Watcher {
+        pub name: Slice,
+        /// The tag that it is checked for, or [`NO_TAG`].
+        pub tag: u32,
+        /// `(actor)` gives 1 if it fired.
+        pub check: Entry,
+    }
+
+    pub struct Every {
+        pub name: Slice,
+        pub period: Slice,
+        pub run: Entry,
+    }
+
+    /// A value that an `actor` declaration gives.
+    pub struct InitialValue {
+        pub slot: u32,
+        pub actor: u32,
+        pub keys: [Slice; KEYS],
+        pub value: Slice,
+    }
+
+    pub struct InitialTag {
+        pub tag: u32,
+        pub actor: u32,
+    }
+
+    pub struct Pack {
+        pub name: Name,
+        pub version: Slice,
+        pub manifest: Slice,
+        /// A hash of the rules. A save made by other rules is clamped again.
+        pub fingerprint: Slice,
+        /// Texts.
+        pub files: Slice,
+        /// Texts such as `stat old-name`.
+        pub retired: Slice,
+        pub rows: u32,
+        pub row_size: u32,
+        /// [`Name`]s.
+        pub actors: Slice,
+        /// The last one holds every actor.
+        pub tags: Slice,
+        /// Stats and facts come first, in the manifest's order.
+        pub slots: Slice,
+        /// Events, then routines.
+        pub tasks: Slice,
+        pub event_count: u32,
+        pub outcomes: Slice,
+        pub queries: Slice,
+        pub watchers: Slice,
+        pub every: Slice,
+        pub initial_values: Slice,
+        pub initial_tags: Slice,
+        /// `()` wakes the conditions that read `now`.
+        pub ticked: Entry,
+        /// `(rule, message)` emits `failed`.
+        pub report_failure: Entry,
+    }
+}
+
+const _: () = assert!(size_of::<Pack>() as u32 <= crate::layout::WORLD - crate::layout::PACK);
+
+pub const VARIABLE_WIDTH: u32 = u32::MAX;
+pub const NO_TAG: u32 = u32::MAX;
+
+pub mod kind {
+    pub const BOOL: u32 = 0;
+    pub const INT: u32 = 1;
+    pub const NUMBER: u32 = 2;
+    pub const TEXT: u32 = 3;
+    pub const ACTOR: u32 = 4;
+    pub const ENUM: u32 = 5;
+    pub const RECORD: u32 = 6;
+    pub const OPTIONAL: u32 = 7;
+    pub const LIST: u32 = 8;
+}
+
+/// Saves hold these numbers.
+pub mod purpose {
+    pub const STAT: u32 = 0;
+    pub const FACT: u32 = 1;
+    pub const THRESHOLD: u32 = 2;
+    pub const UNLOCKS: u32 = 3;
+    /// Roll counters and lines used: dropped without complaint when their rule is gone.
+    pub const BOOKKEEPING: u32 = 4;
+}
+
+impl Slice {
+    pub const fn of(word: Word) -> Self {
+        Self { address: low(word), length: high(word) }
+    }
+
+    pub const fn word(self) -> Word {
+        pair(self.length, self.address)
+    }
+}

@@ -1,0 +1,8 @@
+//! What the compiler, the kernel and hosts must agree on, byte for byte.
+#![no_std]
+
+pub mod descriptor;
+pub mod hash;
+pub mod layout;
+pub mod limits;
+pub mod packed;

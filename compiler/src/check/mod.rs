@@ -1,0 +1,246 @@
+//! Resolves names, checks types, and lowers each declaration to the IR.
+
+mod actors;
+mod aggregates;
+mod calls;
+mod coerce;
+mod decisions;
+mod defs;
+mod events;
+mod expressions;
+mod frame;
+mod gather;
+mod grid;
+mod names;
+mod operators;
+mod reactions;
+mod scenarios;
+mod sets;
+mod shape;
+mod state;
+mod statements;
+mod tables;
+mod thresholds;
+mod types;
+mod unlocks;
+mod values;
+
+use std::collections::{HashMap, HashSet};
+
+use crate::Files;
+use crate::diagnostic::{Code, Diagnostics};
+use crate::ir::{EnumId, Expr, Named, Program, SlotId, Type};
+use crate::load::Loaded;
+use crate::outline::Outline;
+use crate::scenario::Scenario;
+use crate::source::{Sources, Span};
+use crate::syntax::tree::Node;
+use frame::Frame;
+use gather::{Declaration, Declarations};
+use names::{Callable, Global, Message, Namespace};
+use shape::Shape;
+
+pub use statements::STATEMENTS;
+
+/// A condition that the designer expects to be true at times and false at others.
+pub struct Condition {
+    pub what: &'static str,
+    pub expr: Expr,
+}
+
+#[derive(Default)]
+pub struct Checked {
+    pub program: Program,
+    pub scenarios: Vec<Scenario>,
+    pub outline: Outline,
+    pub conditions: Vec<Condition>,
+}
+
+struct Checker<'a> {
+    files: &'a dyn Files,
+    sources: &'a mut Sources,
+    diagnostics: &'a mut Diagnostics,
+    /// Names that an unreadable declaration may have declared.
+    doubtful: HashSet<String>,
+    program: Program,
+    outline: Outline,
+    conditions: Vec<Condition>,
+
+    types: Namespace<Type>,
+    /// Every enum that has a member of this name.
+    members: HashMap<String, Vec<(EnumId, usize)>>,
+    stats: Namespace<SlotId>,
+    globals: Namespace<Global>,
+    messages: Namespace<Message>,
+    callables: Vec<Callable>,
+    constants: Vec<state::NamedConstant<'a>>,
+    constant_chain: Vec<usize>,
+    hidden_slots: HashMap<(String, bool), SlotId>,
+    unlocks: unlocks::Unlocks,
+    frame: Frame,
+}
+
+pub fn check(
+    loaded: Loaded,
+    files: &dyn Files,
+    sources: &mut Sources,
+    diagnostics: &mut Diagnostics,
+    with_scenarios: bool,
+) -> Checked {
+    let nodes = gather::unwrap_edits(loaded.nodes, diagnostics);
+    let mut checker = Checker {
+        files,
+        sources,
+        diagnostics,
+        doubtful: loaded.doubtful,
+        program: Program::default(),
+        outline: Outline::default(),
+        conditions: Vec::new(),
+        types: Namespace::default(),
+        members: HashMap::new(),
+        stats: Namespace::default(),
+        globals: Namespace::default(),
+        messages: Namespace::default(),
+        callables: Vec::new(),
+        constants: Vec::new(),
+        constant_chain: Vec::new(),
+        hidden_slots: HashMap::new(),
+        unlocks: unlocks::Unlocks::default(),
+        frame: Frame::default(),
+    };
+    let declarations = checker.gather(&nodes);
+    checker.pack(&declarations);
+    checker.rules(&declarations);
+
+    let Program { tasks, queries, functions, records, slots, .. } = &checker.program;
+    let shipped = [tasks.len(), queries.len(), functions.len(), records.len(), slots.len()];
+    let scenarios = declarations.of(&["scenario"]).filter_map(|scenario| checker.scenario(scenario)).collect();
+    let mut checked =
+        Checked { program: checker.program, scenarios, outline: checker.outline, conditions: checker.conditions };
+    if !with_scenarios {
+        checked.program.tasks.truncate(shipped[0]);
+        checked.program.queries.truncate(shipped[1]);
+        checked.program.functions.truncate(shipped[2]);
+        checked.program.records.truncate(shipped[3]);
+        checked.program.slots.truncate(shipped[4]);
+        checked.scenarios.clear();
+    }
+    checked
+}
+
+impl<'a> Checker<'a> {
+    /// Declarations may stand in any order, so every name is declared before any body is read.
+    fn rules(&mut self, declarations: &Declarations<'a>) {
+        self.declare_types(declarations);
+        let reactions = self.declare_reactions(declarations);
+        let decisions = self.declare_decision_enums(declarations);
+        self.define_records(declarations);
+        self.declare_actors(declarations);
+        self.declare_constants(declarations);
+        let slots = self.declare_slots(declarations);
+        self.declare_unlocks();
+        let callables = self.declare_callables(declarations);
+        let tasks = self.declare_messages(declarations, &reactions);
+        let decisions = self.declare_decisions(decisions);
+
+        (0..self.constants.len()).for_each(|index| _ = self.constant(index));
+        slots.into_iter().for_each(|(slot, declaration)| self.define_slot(slot, declaration));
+        declarations.of(&["actor"]).enumerate().for_each(|(id, actor)| self.define_actor(id, actor));
+        let mut modifiers = self.modifiers(declarations);
+        let reactions = self.declare_reaction_outcomes(reactions);
+        for (index, declaration) in callables {
+            match declaration.keyword() {
+                "def" => self.define_def(index, declaration),
+                "curve" => self.define_curve(index, declaration),
+                "lines" => self.define_lines(index, declaration),
+                "table" => self.define_table(index, declaration),
+                _ => self.define_value(index, declaration, &modifiers.remove(&index).unwrap_or_default()),
+            }
+        }
+        decisions.iter().for_each(|decision| self.define_decision(decision));
+        self.define_messages(declarations, tasks, &reactions);
+        declarations.of(&["threshold"]).for_each(|threshold| self.define_threshold(threshold));
+        self.define_unlocks(declarations);
+    }
+
+    fn pack(&mut self, declarations: &Declarations<'a>) {
+        match declarations.of(&["pack"]).next() {
+            Some(pack) => {
+                self.declaration_shape(pack, Shape::new("pack NAME version=\"1.0.0\"").props(&["version"]));
+                self.program.pack = self.named(pack);
+                self.program.version = self
+                    .required(pack.node, "version", "\"1.0.0\"")
+                    .map(|entry| self.plain_text(entry))
+                    .unwrap_or_default();
+            }
+            None if self.doubtful.contains("pack") => {}
+            None => {
+                let own = self.sources.iter().find(|(_, source)| source.path == "pack.kdl").map(|(file, _)| file);
+                let start = Span::new(own.unwrap_or_default(), 0, 0);
+                self.diagnostics
+                    .add(Code::Missing, start, "the pack has no name")
+                    .help("begin with `pack my-game version=\"1.0.0\"`");
+            }
+        }
+        declarations.of(&["retired"]).for_each(|retired| self.retired(retired.node));
+    }
+
+    fn retired(&mut self, node: &Node) {
+        if !self.shape(node, Shape::new("retired KIND NAME").args(2)) {
+            return;
+        }
+        let (Some(kind), Some(name)) = (self.word(&node.args[0]), self.word(&node.args[1])) else { return };
+        let kinds = [
+            "stat",
+            "fact",
+            "actor",
+            "tag",
+            "ability",
+            "threshold",
+            "unlock",
+            "event",
+            "action",
+            "routine",
+            "member",
+            "field",
+        ];
+        let saved_as = match kind.text.as_str() {
+            "ability" => "tag",
+            "action" | "routine" => "event",
+            other if kinds.contains(&other) => other,
+            other => {
+                self.diagnostics
+                    .add(Code::UnknownName, kind.span, format!("a save holds no `{other}`"))
+                    .suggest(other, kinds);
+                return;
+            }
+        };
+        match (saved_as, name.text.contains("::"), name.text.contains('.')) {
+            ("member", false, _) => {
+                _ = self.diagnostics.add(Code::Missing, name.span, "say whose member it was, as in `role::scout`")
+            }
+            ("field", _, false) => {
+                _ = self.diagnostics.add(Code::Missing, name.span, "say whose field it was, as in `memory.age`")
+            }
+            _ => self.program.retired.push(format!("{saved_as} {}", name.text)),
+        }
+    }
+
+    fn named(&mut self, declaration: &Declaration) -> Named {
+        let was = declaration
+            .parts()
+            .filter_map(|part| part.prop("was"))
+            .map(|entry| self.plain_text(entry))
+            .collect::<Vec<_>>();
+        let was = was.iter().flat_map(|names| names.split(',')).map(|name| name.trim().into()).collect();
+        Named { name: declaration.name.text.clone(), was, doc: declaration.doc.into(), span: declaration.name.span }
+    }
+
+    fn is_library(&self, span: Span) -> bool {
+        self.sources[span.file].is_library
+    }
+
+    fn note_condition(&mut self, what: &'static str, expr: &Expr) {
+        self.conditions.push(Condition { what, expr: expr.clone() });
+    }
+}

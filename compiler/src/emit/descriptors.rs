@@ -1,0 +1,111 @@
+//! Describes the pack to the kernel.
+
+use tagalong_abi::descriptor::{self, NO_TAG, Pack, Signature, Slice, purpose};
+use tagalong_abi::hash;
+
+use super::Module;
+use super::link::Generated;
+use crate::ir::{FunctionId, Named, Purpose, RecordId, SlotId, TaskKind, Type};
+
+impl Module<'_> {
+    pub(super) fn describe(&mut self) -> Pack {
+        let program = self.program;
+        let everyone = Named::built_in("actors", "");
+        let tags = program.tags().iter().chain([&everyone]).zip(&program.tag_changed);
+        Pack {
+            name: self.image.name(&program.pack),
+            version: self.image.text(&program.version),
+            manifest: self.image.text(&serde_json::to_string(&super::manifest(program)).unwrap_or_default()),
+            fingerprint: Slice::default(),
+            files: Slice::default(),
+            retired: self.image.texts(&program.retired),
+            rows: self.layout.rows,
+            row_size: self.layout.row_size,
+            actors: self.array(&program.actors, |this, actor| this.image.name(actor)),
+            tags: self.array(tags, |this, (named, &changed)| descriptor::Tag {
+                name: this.image.name(named),
+                changed: this.entry(changed),
+            }),
+            slots: self.array((0..program.slots.len()).map(SlotId), Self::slot),
+            tasks: self.array(self.tasks.clone(), |this, task| {
+                this.signature(program[task].params, Some(program[task].run), false)
+            }),
+            event_count: program.tasks.iter().filter(|task| task.kind != TaskKind::Routine).count() as u32,
+            outcomes: self.array(&program.outcomes, |this, outcome| this.signature(outcome.params, None, false)),
+            queries: self.array(&program.queries, |this, query| this.signature(query.params, Some(query.run), true)),
+            watchers: self.array(&program.watchers, |this, watcher| descriptor::Watcher {
+                name: this.image.text(&watcher.named.name),
+                tag: watcher.tag.map_or(NO_TAG, |tag| tag as u32),
+                check: this.entry(Some(watcher.check)),
+            }),
+            every: self.array(&program.every, |this, rule| descriptor::Every {
+                name: this.image.text(&rule.name),
+                period: Slice::of(rule.period),
+                run: this.entry(Some(rule.run)),
+            }),
+            initial_values: self.array(&program.initial_values, |this, initial| descriptor::InitialValue {
+                slot: initial.slot.0 as u32,
+                actor: initial.actor as u32,
+                keys: std::array::from_fn(|index| {
+                    Slice::of(initial.keys.get(index).map_or(0, |key| this.image.word(key)))
+                }),
+                value: Slice::of(this.image.word(&initial.value)),
+            }),
+            initial_tags: self.array(&program.initial_tags, |_, &(tag, actor)| descriptor::InitialTag {
+                tag: tag as u32,
+                actor: actor as u32,
+            }),
+            ticked: self.entry(program.ticked),
+            report_failure: self.entry(program.report_failure),
+        }
+    }
+
+    /// Adds what is known only once every function is generated.
+    pub(super) fn finish_description(&mut self, pack: &mut Pack, functions: &[Generated]) {
+        pack.files = self.image.texts(self.files.iter().map(|&file| &self.sources[file].path));
+        let parts = functions.iter().map(|function| &function.body).chain([&self.image.bytes]);
+        pack.fingerprint = Slice::of(parts.fold(0, |sum, part| hash::mix(sum ^ hash::bytes(part))) as i64);
+    }
+
+    fn array<T, D: bytemuck::Pod>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        mut describe: impl FnMut(&mut Self, T) -> D,
+    ) -> Slice {
+        let described: Vec<D> = items.into_iter().map(|item| describe(self, item)).collect();
+        self.image.array(&described)
+    }
+
+    fn signature(&mut self, params: RecordId, run: Option<FunctionId>, has_result: bool) -> Signature {
+        Signature {
+            name: self.image.name(&self.program[params].named),
+            params: self.image.type_ref(&Type::Record(params)),
+            result: run.filter(|_| has_result).map_or(0, |run| self.image.type_ref(&self.program[run].result)),
+            run: self.entry(run),
+        }
+    }
+
+    fn slot(&mut self, id: SlotId) -> descriptor::Slot {
+        let slot = &self.program[id];
+        descriptor::Slot {
+            name: self.image.name(&slot.named),
+            purpose: match slot.purpose {
+                Purpose::Stat => purpose::STAT,
+                Purpose::Fact => purpose::FACT,
+                Purpose::Threshold => purpose::THRESHOLD,
+                Purpose::Unlocks => purpose::UNLOCKS,
+                Purpose::Bookkeeping => purpose::BOOKKEEPING,
+            },
+            per_actor: slot.per_actor.into(),
+            ty: self.image.type_ref(&slot.ty),
+            keys: self.array(&slot.keys, |this, key| this.image.type_ref(key)),
+            offset: self.layout[id].offset,
+            cells: self.layout[id].cells,
+            default: Slice::of(self.image.word(&slot.default)),
+            salt: Slice::of(hash::bytes(slot.named.name.as_bytes()) as i64),
+            clamp: self.entry(slot.clamp),
+            bounds_vary: slot.bounds_vary.into(),
+            written: self.entry(slot.written),
+        }
+    }
+}

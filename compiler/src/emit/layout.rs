@@ -1,0 +1,68 @@
+//! Where each stat and fact lies in its row.
+
+use tagalong_abi::layout::{WORD, WORLD, row, world};
+
+use crate::ir::{Program, Slot, SlotId, Type};
+use crate::limits;
+
+/// Past these sizes, a slot keyed only by enums is kept in a map, as a sparse one is.
+const MOST_CELLS_PER_ACTOR: u64 = 256;
+const MOST_CELLS_PER_WORLD: u64 = 65_536;
+
+#[derive(Clone, Copy)]
+pub struct Placement {
+    /// From the start of the row.
+    pub offset: u32,
+    /// 0 for a map.
+    pub cells: u32,
+}
+
+#[derive(Clone)]
+pub struct Layout {
+    slots: Vec<Placement>,
+    /// The address of the first declared actor's row.
+    pub rows: u32,
+    pub row_size: u32,
+    /// The address after the last.
+    pub end: u32,
+}
+
+pub fn key_count(program: &Program, key: &Type) -> u64 {
+    if let Type::Enum(id) = key { program[*id].members.len() as u64 } else { 0 }
+}
+
+fn cells(program: &Program, slot: &Slot) -> u64 {
+    let cells = slot.keys.iter().fold(1u64, |cells, key| cells.saturating_mul(key_count(program, key)));
+    if cells > if slot.per_actor { MOST_CELLS_PER_ACTOR } else { MOST_CELLS_PER_WORLD } { 0 } else { cells }
+}
+
+impl Layout {
+    pub fn of(program: &Program) -> Result<Self, String> {
+        let tags = program.everyone() as u64 + 1;
+        let mut world_size = u64::from(world::TAGS - WORLD) + tags * u64::from(world::TAG_SIZE);
+        let mut row_size = u64::from(row::TAGS) + tags * u64::from(row::TAG_SIZE);
+        let mut slots = Vec::new();
+        for slot in &program.slots {
+            let (size, cells) = (if slot.per_actor { &mut row_size } else { &mut world_size }, cells(program, slot));
+            slots.push(Placement { offset: *size as u32, cells: cells as u32 });
+            *size += cells.max(1) * u64::from(WORD);
+        }
+        let actors = program.actors.len() as u64;
+        if world_size + row_size * actors.max(1) > limits::DECLARED_STATE_BYTES {
+            return Err(format!(
+                "its facts and declared actors need more than {} MiB",
+                limits::DECLARED_STATE_BYTES >> 20
+            ));
+        }
+        let rows = WORLD + world_size as u32;
+        Ok(Self { slots, rows, row_size: row_size as u32, end: rows + (row_size * actors) as u32 })
+    }
+}
+
+impl std::ops::Index<SlotId> for Layout {
+    type Output = Placement;
+
+    fn index(&self, slot: SlotId) -> &Placement {
+        &self.slots[slot.0]
+    }
+}

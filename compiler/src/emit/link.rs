@@ -1,0 +1,190 @@
+//! Appends generated functions and data to the kernel's module, and wraps the result as a component.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use indexmap::IndexSet;
+use tagalong_abi::descriptor::Pack;
+use tagalong_abi::layout::{PACK, PAGE};
+use wasm_encoder::reencode::{Reencode, RoundtripReencoder};
+use wasm_encoder::{self as encoder, ConstExpr, Elements, ValType};
+use wasmparser::{Parser, Payload};
+
+use super::image::{Image, little_endian};
+
+/// Built by `kernel/build.sh`.
+pub const KERNEL: &[u8] = include_bytes!("../../kernel.wasm");
+
+const OP_PREFIX: &str = "op_";
+const MOST_DATA_BYTES: usize = 128 << 20;
+
+pub struct Generated {
+    pub params: Vec<ValType>,
+    pub result: ValType,
+    /// Its locals and code.
+    pub body: Vec<u8>,
+}
+
+#[derive(Default)]
+pub struct Kernel {
+    pub function_count: u32,
+    pub table_size: u32,
+    /// The functions in `kernel/src/ops.rs`.
+    pub ops: HashMap<&'static str, u32>,
+}
+
+type Failure = Box<dyn std::error::Error>;
+
+impl Kernel {
+    pub fn get() -> Result<&'static Self, String> {
+        static SURVEYED: LazyLock<Result<Kernel, String>> =
+            LazyLock::new(|| Kernel::survey().map_err(|error| error.to_string()));
+        SURVEYED.as_ref().map_err(String::clone)
+    }
+
+    fn survey() -> Result<Self, Failure> {
+        let mut kernel = Self::default();
+        for payload in Parser::new(0).parse_all(KERNEL) {
+            match payload? {
+                Payload::FunctionSection(functions) => kernel.function_count = functions.count(),
+                Payload::TableSection(tables) => {
+                    kernel.table_size = tables.into_iter().next().ok_or("no table")??.ty.initial as u32
+                }
+                Payload::ExportSection(exports) => {
+                    for export in exports {
+                        let export = export?;
+                        kernel.ops.extend(export.name.strip_prefix(OP_PREFIX).map(|name| (name, export.index)));
+                    }
+                }
+                _ => {}
+            }
+        }
+        Ok(kernel)
+    }
+
+    pub fn link(
+        &self,
+        functions: &[Generated],
+        entries: &[u32],
+        pack: &Pack,
+        image: &Image,
+    ) -> Result<Vec<u8>, String> {
+        if image.bytes.len() > MOST_DATA_BYTES {
+            return Err(format!("its tables and text need more than {} MiB", MOST_DATA_BYTES >> 20));
+        }
+        self.append(functions, entries, pack, image).map_err(|error| error.to_string())
+    }
+
+    fn append(&self, functions: &[Generated], entries: &[u32], pack: &Pack, image: &Image) -> Result<Vec<u8>, Failure> {
+        let signatures: IndexSet<_> = functions.iter().map(|function| (&function.params, function.result)).collect();
+        let (mut module, mut first_type) = (encoder::Module::new(), 0);
+        for payload in Parser::new(0).parse_all(KERNEL) {
+            match payload? {
+                Payload::TypeSection(reader) => {
+                    let mut types = encoder::TypeSection::new();
+                    first_type = reader.count();
+                    RoundtripReencoder.parse_type_section(&mut types, reader)?;
+                    signatures
+                        .iter()
+                        .for_each(|(params, result)| types.ty().function(params.iter().copied(), [*result]));
+                    module.section(&types)
+                }
+                Payload::FunctionSection(reader) => {
+                    let mut section = encoder::FunctionSection::new();
+                    RoundtripReencoder.parse_function_section(&mut section, reader)?;
+                    for signature in functions
+                        .iter()
+                        .filter_map(|function| signatures.get_index_of(&(&function.params, function.result)))
+                    {
+                        section.function(first_type + signature as u32);
+                    }
+                    module.section(&section)
+                }
+                Payload::TableSection(_) => {
+                    let size = u64::from(self.table_size) + entries.len() as u64;
+                    let table = encoder::TableType {
+                        element_type: encoder::RefType::FUNCREF,
+                        table64: false,
+                        minimum: size,
+                        maximum: Some(size),
+                        shared: false,
+                    };
+                    module.section(encoder::TableSection::new().table(table))
+                }
+                Payload::MemorySection(_) => {
+                    let minimum = (u64::from(image.address()) + image.bytes.len() as u64).div_ceil(PAGE.into());
+                    let memory = encoder::MemoryType {
+                        minimum,
+                        maximum: None,
+                        memory64: false,
+                        shared: false,
+                        page_size_log2: None,
+                    };
+                    module.section(encoder::MemorySection::new().memory(memory))
+                }
+                Payload::GlobalSection(reader) => module.section(&encoder::RawSection {
+                    id: encoder::SectionId::Global as u8,
+                    data: &KERNEL[reader.range()],
+                }),
+                Payload::ExportSection(reader) => {
+                    let mut exports = encoder::ExportSection::new();
+                    for export in reader {
+                        let export = export?;
+                        if !export.name.starts_with(OP_PREFIX) && !export.name.starts_with("__") {
+                            RoundtripReencoder.parse_export(&mut exports, export)?;
+                        }
+                    }
+                    module.section(&exports)
+                }
+                Payload::ElementSection(reader) => {
+                    let mut elements = encoder::ElementSection::new();
+                    RoundtripReencoder.parse_element_section(&mut elements, reader)?;
+                    module.section(elements.active(
+                        None,
+                        &ConstExpr::i32_const(self.table_size as i32),
+                        Elements::Functions(Cow::Borrowed(entries)),
+                    ))
+                }
+                Payload::CodeSectionStart { range, .. } => {
+                    let mut code = encoder::CodeSection::new();
+                    for body in wasmparser::CodeSectionReader::new(wasmparser::BinaryReader::new(
+                        &KERNEL[range.clone()],
+                        range.start,
+                    ))? {
+                        code.raw(body?.as_bytes());
+                    }
+                    for function in functions {
+                        code.raw(&function.body);
+                    }
+                    module.section(&code)
+                }
+                Payload::DataSection(reader) => {
+                    let mut data = encoder::DataSection::new();
+                    RoundtripReencoder.parse_data_section(&mut data, reader)?;
+                    data.active(0, &ConstExpr::i32_const(PACK as i32), little_endian(&[*pack]));
+                    module.section(data.active(
+                        0,
+                        &ConstExpr::i32_const(image.address() as i32),
+                        image.bytes.iter().copied(),
+                    ))
+                }
+                _ => continue,
+            };
+        }
+        Ok(module.finish())
+    }
+}
+
+/// Also validates the module.
+pub fn componentize(core: &[u8]) -> Result<Vec<u8>, String> {
+    let wrap = || {
+        let mut resolve = wit_parser::Resolve::default();
+        let package = resolve.push_str("pack.wit", tagalong_wit::WORLD)?;
+        let world = resolve.select_world(&[package], None)?;
+        let mut module = core.to_vec();
+        wit_component::embed_component_metadata(&mut module, &resolve, world, wit_component::StringEncoding::UTF8)?;
+        wit_component::ComponentEncoder::default().module(&module)?.encode()
+    };
+    wrap().map_err(|error| format!("{error:#}"))
+}

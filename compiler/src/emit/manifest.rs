@@ -1,0 +1,71 @@
+//! Describes the pack to a host.
+
+use tagalong_abi::hash;
+use tagalong_wit::manifest::{Enum, Field, Item, Manifest, Signature, State, StateKind};
+
+use crate::ir::{EnumId, Named, Program, Purpose, Record, TaskKind, Type};
+
+pub fn manifest(program: &Program) -> Manifest {
+    let interface = serde_json::to_vec(&describe(program, false)).unwrap_or_default();
+    Manifest {
+        version: program.version.clone(),
+        hash: format!("{:016x}", hash::bytes(&interface)),
+        ..describe(program, true)
+    }
+}
+
+/// Without details, only what a host's compiled code depends on.
+fn describe(program: &Program, with_details: bool) -> Manifest {
+    let doc = |named: &Named| if with_details { named.doc.clone() } else { String::new() };
+    let items = |all: &[Named]| all.iter().map(|named| Item { name: named.name.clone(), doc: doc(named) }).collect();
+    let signature = |record: &Record, gives: Option<&Type>| Signature {
+        name: record.named.name.clone(),
+        doc: doc(&record.named),
+        fields: record
+            .fields
+            .iter()
+            .map(|field| Field { name: field.named.name.clone(), ty: field.ty.name(program) })
+            .collect(),
+        gives: gives.map(|ty| ty.name(program)),
+    };
+    let enums = program.enums.iter().map(|declared| Enum {
+        name: declared.named.name.clone(),
+        doc: doc(&declared.named),
+        members: declared.members.iter().map(|member| member.name.clone()).collect(),
+    });
+    let state =
+        program.slots.iter().take_while(|slot| matches!(slot.purpose, Purpose::Stat | Purpose::Fact)).map(|slot| {
+            State {
+                name: slot.named.name.clone(),
+                doc: doc(&slot.named),
+                kind: if slot.per_actor { StateKind::Stat } else { StateKind::Fact },
+                ty: slot.ty.name(program),
+                keys: slot.keys.iter().map(|key| key.name(program)).collect(),
+                min: slot.min.filter(|_| with_details),
+                max: slot.max.filter(|_| with_details),
+            }
+        });
+    Manifest {
+        name: program.pack.name.clone(),
+        doc: doc(&program.pack),
+        enums: enums.collect(),
+        records: program.records.iter().filter(|record| record.is_type).map(|record| signature(record, None)).collect(),
+        actors: items(&program.actors),
+        tags: items(program.tags()),
+        unlocks: items(&program[EnumId::UNLOCK].members),
+        state: state.collect(),
+        events: program
+            .tasks
+            .iter()
+            .filter(|task| task.kind != TaskKind::Routine)
+            .map(|task| signature(&program[task.params], None))
+            .collect(),
+        outcomes: program.outcomes.iter().map(|outcome| signature(&program[outcome.params], None)).collect(),
+        queries: program
+            .queries
+            .iter()
+            .map(|query| signature(&program[query.params], Some(&program[query.run].result)))
+            .collect(),
+        ..Manifest::default()
+    }
+}

@@ -1,0 +1,104 @@
+//! From the IR to WebAssembly: functions and data, linked into the kernel's module.
+
+mod arithmetic;
+mod descriptors;
+mod expressions;
+mod image;
+mod layout;
+mod link;
+mod manifest;
+mod state;
+mod statements;
+mod writer;
+
+use std::collections::HashMap;
+
+use indexmap::IndexSet;
+use tagalong_abi::descriptor::Entry;
+use tagalong_abi::layout::site;
+
+use crate::analysis::calls::Summaries;
+use crate::ir::{FunctionId, Program, TaskId, TaskKind};
+use crate::source::{FileId, Sources, Span};
+use image::Image;
+use layout::Layout;
+use link::Kernel;
+use writer::Writer;
+
+pub use link::{KERNEL, componentize};
+pub use manifest::manifest;
+
+/// How a generated function is called.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Form {
+    /// By other generated code, with its arguments as parameters.
+    Direct,
+    /// By the kernel, through the table, with its arguments in memory.
+    Entry,
+}
+
+/// The module being made. A function is generated only once something refers to it.
+struct Module<'a> {
+    program: &'a Program,
+    sources: &'a Sources,
+    summaries: &'a Summaries,
+    kernel: &'a Kernel,
+    layout: Layout,
+    image: Image<'a>,
+    functions: IndexSet<(FunctionId, Form)>,
+    entries: IndexSet<u32>,
+    files: IndexSet<FileId>,
+    /// Events first, as the kernel wants them.
+    tasks: Vec<TaskId>,
+    task_positions: HashMap<TaskId, usize>,
+}
+
+/// Gives the core module, or why the pack is too large.
+pub fn core_module(program: &Program, summaries: &Summaries, sources: &Sources) -> Result<Vec<u8>, String> {
+    let kernel = Kernel::get()?;
+    let layout = Layout::of(program)?;
+    let mut tasks: Vec<TaskId> = (0..program.tasks.len()).map(TaskId).collect();
+    tasks.sort_by_key(|&task| program[task].kind == TaskKind::Routine);
+    let mut module = Module {
+        program,
+        sources,
+        summaries,
+        kernel,
+        image: Image::new(program, &layout),
+        layout,
+        functions: IndexSet::new(),
+        entries: IndexSet::new(),
+        files: IndexSet::new(),
+        task_positions: tasks.iter().enumerate().map(|(position, &task)| (task, position)).collect(),
+        tasks,
+    };
+
+    let mut pack = module.describe();
+    let mut functions = Vec::new();
+    while let Some(&(function, form)) = module.functions.get_index(functions.len()) {
+        functions.push(Writer::generate(&mut module, function, form));
+    }
+    module.finish_description(&mut pack, &functions);
+    kernel.link(&functions, &module.entries.into_iter().collect::<Vec<_>>(), &pack, &module.image)
+}
+
+impl Module<'_> {
+    fn function_index(&mut self, function: FunctionId, form: Form) -> u32 {
+        self.kernel.function_count + self.functions.insert_full((function, form)).0 as u32
+    }
+
+    fn entry(&mut self, function: Option<FunctionId>) -> Entry {
+        function.map_or(0, |function| {
+            let index = self.function_index(function, Form::Entry);
+            self.kernel.table_size + self.entries.insert_full(index).0 as u32
+        })
+    }
+
+    fn site(&mut self, span: Span) -> u32 {
+        if span == Span::default() {
+            return 0;
+        }
+        let line = self.sources[span.file].line(span.start).min(site::MAX_LINE as usize);
+        site::new(self.files.insert_full(span.file).0 as u32, line as u32)
+    }
+}

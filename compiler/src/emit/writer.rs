@@ -1,0 +1,295 @@
+//! Writes one WebAssembly function: its locals, labels and calls.
+//!
+//! A `number` is an `f64` on the stack and in locals; every other value is its word, an `i64`.
+
+use tagalong_abi::layout::{WORD, register};
+use wasm_encoder::{BlockType, InstructionSink, MemArg, ValType};
+
+use super::link::Generated;
+use super::{Form, Module};
+use crate::ir::{Expr, FunctionId, Local, Program, Type};
+use crate::source::Span;
+
+/// A function up to this size is written into its callers.
+const LARGEST_INLINED: u64 = 40;
+
+/// A block that can be branched to, by its depth from the outside.
+#[derive(Clone, Copy)]
+pub struct Label(u32);
+
+/// The IR function being written, which may be inlined in another.
+pub struct Frame {
+    function: FunctionId,
+    locals: Vec<Option<u32>>,
+    pub exit: Label,
+}
+
+pub struct Writer<'m, 'a> {
+    pub module: &'m mut Module<'a>,
+    pub program: &'a Program,
+    code: Vec<u8>,
+    /// Parameters included.
+    locals: Vec<ValType>,
+    spare: Vec<u32>,
+    depth: u32,
+    pub frame: Frame,
+    /// The end of each open loop.
+    pub loops: Vec<Label>,
+}
+
+pub fn value_type(ty: &Type) -> ValType {
+    if *ty == Type::Number { ValType::F64 } else { ValType::I64 }
+}
+
+pub fn word_at(offset: u32) -> MemArg {
+    MemArg { offset: offset.into(), align: 3, memory_index: 0 }
+}
+
+pub fn half_at(offset: u32) -> MemArg {
+    MemArg { align: 2, ..word_at(offset) }
+}
+
+impl<'m, 'a> Writer<'m, 'a> {
+    pub fn generate(module: &'m mut Module<'a>, id: FunctionId, form: Form) -> Generated {
+        let program = module.program;
+        let function = &program[id];
+        let param_types = || function.params.iter().map(|param| &function.locals[param.0]);
+        let params: Vec<ValType> =
+            if form == Form::Entry { vec![ValType::I32] } else { param_types().map(value_type).collect() };
+        let frame = Frame { function: id, locals: Vec::new(), exit: Label(0) };
+        let mut writer = Writer {
+            module,
+            program,
+            code: Vec::new(),
+            locals: params.clone(),
+            spare: Vec::new(),
+            depth: 0,
+            frame,
+            loops: Vec::new(),
+        };
+
+        if form == Form::Direct {
+            writer.inline(id, (0..params.len() as u32).collect());
+        } else {
+            for (index, ty) in param_types().enumerate() {
+                writer.code().local_get(0);
+                writer.load(ty, index as u32 * WORD);
+            }
+            let is_only_entered = !writer.module.summaries[id].is_called;
+            writer.call_with_stack(id, is_only_entered);
+            writer.to_word(&function.result);
+        }
+        writer.code().end();
+
+        let mut body = wasm_encoder::Function::new_with_locals_types(writer.locals[params.len()..].iter().copied());
+        body.raw(writer.code);
+        Generated {
+            result: if form == Form::Entry { ValType::I64 } else { value_type(&function.result) },
+            params,
+            body: body.into_raw_body(),
+        }
+    }
+
+    pub fn code(&mut self) -> InstructionSink<'_> {
+        InstructionSink::new(&mut self.code)
+    }
+
+    /// A local to use until it is released.
+    pub fn borrow(&mut self, ty: ValType) -> u32 {
+        match self.spare.iter().rposition(|&local| self.locals[local as usize] == ty) {
+            Some(position) => self.spare.swap_remove(position),
+            None => {
+                self.locals.push(ty);
+                self.locals.len() as u32 - 1
+            }
+        }
+    }
+
+    pub fn release(&mut self, locals: impl IntoIterator<Item = u32>) {
+        self.spare.extend(locals);
+    }
+
+    /// Pops the stack into a borrowed local.
+    pub fn stash(&mut self, ty: ValType) -> u32 {
+        let local = self.borrow(ty);
+        self.code().local_set(local);
+        local
+    }
+
+    pub fn local(&mut self, local: Local) -> u32 {
+        self.frame.locals[local.0].unwrap_or_else(|| {
+            // Never a spare one: a loop's earlier code could still be using that on its next turn.
+            self.locals.push(value_type(self.local_type(local)));
+            *self.frame.locals[local.0].insert(self.locals.len() as u32 - 1)
+        })
+    }
+
+    pub fn local_type(&self, local: Local) -> &'a Type {
+        &self.program[self.frame.function].locals[local.0]
+    }
+
+    pub fn result_type(&self) -> &'a Type {
+        &self.program[self.frame.function].result
+    }
+
+    pub fn open(&mut self, result: Option<ValType>) -> Label {
+        self.code().block(result.map_or(BlockType::Empty, BlockType::Result));
+        self.entered()
+    }
+
+    pub fn open_loop(&mut self) -> Label {
+        self.code().loop_(BlockType::Empty);
+        self.entered()
+    }
+
+    /// Takes its condition from the stack.
+    pub fn open_if(&mut self) {
+        self.code().if_(BlockType::Empty);
+        self.entered();
+    }
+
+    fn entered(&mut self) -> Label {
+        self.depth += 1;
+        Label(self.depth)
+    }
+
+    pub fn close(&mut self) {
+        self.depth -= 1;
+        self.code().end();
+    }
+
+    pub fn distance(&self, label: Label) -> u32 {
+        self.depth - label.0
+    }
+
+    pub fn jump(&mut self, label: Label) {
+        let distance = self.distance(label);
+        self.code().br(distance);
+    }
+
+    pub fn jump_if(&mut self, label: Label) {
+        let distance = self.distance(label);
+        self.code().br_if(distance);
+    }
+
+    pub fn zero(&mut self, ty: &Type) {
+        let mut code = self.code();
+        if *ty == Type::Number {
+            code.f64_const(0.0.into())
+        } else {
+            code.i64_const(0)
+        };
+    }
+
+    /// Reads a value at an offset from the address on the stack.
+    pub fn load(&mut self, ty: &Type, offset: u32) {
+        let mut code = self.code();
+        if *ty == Type::Number {
+            code.f64_load(word_at(offset))
+        } else {
+            code.i64_load(word_at(offset))
+        };
+    }
+
+    /// Adding 0 turns −0, whose bits mean `none`, into 0.
+    pub fn to_word(&mut self, ty: &Type) {
+        if *ty == Type::Number {
+            self.code().f64_const(0.0.into()).f64_add().i64_reinterpret_f64();
+        }
+    }
+
+    pub fn from_word(&mut self, ty: &Type) {
+        if *ty == Type::Number {
+            self.code().f64_reinterpret_i64();
+        }
+    }
+
+    pub fn int(&mut self, int: impl TryInto<i64>) {
+        let int = int.try_into().unwrap_or_default();
+        self.code().i64_const(int);
+    }
+
+    pub fn type_ref(&mut self, ty: &Type) {
+        let reference = self.module.image.type_ref(ty);
+        self.int(reference);
+    }
+
+    pub fn site(&mut self, span: Span) {
+        let site = self.module.site(span);
+        self.int(site);
+    }
+
+    /// Calls a kernel function that cannot fail.
+    pub fn op(&mut self, name: &str) {
+        // A name that the kernel lacks gives a module that fails validation.
+        let index = self.module.kernel.ops.get(name).copied().unwrap_or(u32::MAX);
+        self.code().call(index);
+    }
+
+    /// Calls a kernel function, which blames `span` if it fails.
+    pub fn op_at(&mut self, name: &str, span: Span) {
+        let site = self.module.site(span);
+        self.code().i32_const(0).i32_const(site as i32).i32_store(half_at(register::SITE));
+        self.op(name);
+    }
+
+    pub fn fail(&mut self, fault: i64, span: Span) {
+        self.int(fault);
+        self.site(span);
+        self.op("fail");
+        self.code().drop();
+    }
+
+    /// Fails if the condition on the stack holds, and goes on either way.
+    pub fn fail_if(&mut self, fault: i64, span: Span) {
+        self.open_if();
+        self.fail(fault, span);
+        self.close();
+    }
+
+    pub fn is_small(&self, function: FunctionId) -> bool {
+        self.module.summaries[function].size <= LARGEST_INLINED
+    }
+
+    pub fn call(&mut self, function: FunctionId, arguments: &[Expr]) {
+        arguments.iter().for_each(|argument| self.value(argument));
+        self.call_with_stack(function, false);
+    }
+
+    pub fn call_with_stack(&mut self, function: FunctionId, must_inline: bool) {
+        if must_inline || self.is_small(function) {
+            let arguments = self.stash_arguments(function);
+            self.inline(function, arguments.clone());
+            self.release(arguments);
+        } else {
+            let index = self.module.function_index(function, Form::Direct);
+            self.code().call(index);
+        }
+    }
+
+    pub fn stash_arguments(&mut self, id: FunctionId) -> Vec<u32> {
+        let function = &self.program[id];
+        let mut arguments: Vec<u32> =
+            function.params.iter().rev().map(|param| self.stash(value_type(&function.locals[param.0]))).collect();
+        arguments.reverse();
+        arguments
+    }
+
+    fn inline(&mut self, id: FunctionId, arguments: Vec<u32>) {
+        let function = &self.program[id];
+        let exit = self.open(Some(value_type(&function.result)));
+        self.within(id, &arguments, exit, |this| this.block(&function.body));
+        self.zero(&function.result);
+        self.close();
+    }
+
+    /// Writes code that belongs to another IR function.
+    pub fn within(&mut self, id: FunctionId, arguments: &[u32], exit: Label, write: impl FnOnce(&mut Self)) {
+        let function = &self.program[id];
+        let mut locals = vec![None; function.locals.len()];
+        function.params.iter().zip(arguments).for_each(|(param, &argument)| locals[param.0] = Some(argument));
+        let outer = std::mem::replace(&mut self.frame, Frame { function: id, locals, exit });
+        write(self);
+        self.frame = outer;
+    }
+}

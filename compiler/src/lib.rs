@@ -1,0 +1,124 @@
+//! Tagalong's compiler: sources in, bytes and diagnostics out. It does no I/O of its own.
+//!
+//! ```
+//! use tagalong_compiler::{MemoryFiles, Options, compile};
+//!
+//! let files = MemoryFiles::single("pack tiny version=\"1.0.0\"\nfact (int)gold\nevent earn { add gold 1 }");
+//! let compilation = compile(&files, Options::default());
+//! assert!(compilation.diagnostics.is_empty());
+//! assert!(compilation.output.is_some_and(|output| output.component.starts_with(b"\0asm")));
+//! ```
+
+mod analysis;
+mod check;
+mod diagnostic;
+mod emit;
+mod ir;
+pub mod limits;
+mod load;
+mod outline;
+pub mod scenario;
+mod source;
+mod syntax;
+
+pub use diagnostic::{Code, Diagnostic, Fix, Report, nearest};
+pub use emit::KERNEL;
+pub use load::{Files, MemoryFiles};
+pub use outline::{Outline, Symbol};
+pub use source::{FileId, Position, Source, Sources, Span};
+pub use tagalong_wit::manifest::Manifest;
+
+use analysis::calls::Summaries;
+use diagnostic::Diagnostics;
+use scenario::Scenario;
+
+/// Enough for the deepest input that [`limits`] lets through. Only the part in use is ever touched.
+const STACK_BYTES: usize = 512 << 20;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// Compiles the scenarios in too, for `tagalong test`.
+    pub with_scenarios: bool,
+    /// Stops once the diagnostics are known.
+    pub check_only: bool,
+}
+
+#[derive(Default)]
+pub struct Compilation {
+    pub sources: Sources,
+    /// In source order.
+    pub diagnostics: Vec<Diagnostic>,
+    pub outline: Outline,
+    /// `None` if there are errors, or with [`Options::check_only`].
+    pub output: Option<Output>,
+}
+
+pub struct Output {
+    pub component: Vec<u8>,
+    /// The module inside the component, for runtimes that load no components.
+    pub core: Vec<u8>,
+    pub manifest: Manifest,
+    pub scenarios: Vec<Scenario>,
+}
+
+impl Compilation {
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(|diagnostic| !diagnostic.code.is_warning())
+    }
+}
+
+pub fn compile(files: &dyn Files, options: Options) -> Compilation {
+    on_a_deep_stack(&|| {
+        let (mut compilation, mut diagnostics) = (Compilation::default(), Diagnostics::default());
+        compilation.output = run_phases(files, options, &mut compilation, &mut diagnostics);
+        Compilation { diagnostics: diagnostics.into_sorted(), ..compilation }
+    })
+}
+
+fn run_phases(
+    files: &dyn Files,
+    options: Options,
+    compilation: &mut Compilation,
+    diagnostics: &mut Diagnostics,
+) -> Option<Output> {
+    let sources = &mut compilation.sources;
+    let loaded = load::load(files, sources, diagnostics);
+    if loaded.is_incomplete {
+        return None;
+    }
+    let check::Checked { mut program, scenarios, outline, conditions } =
+        check::check(loaded, files, sources, diagnostics, options.with_scenarios);
+    compilation.outline = outline;
+
+    let before = diagnostics.len();
+    let mut summaries = Summaries::of(&program, diagnostics);
+    if diagnostics.len() == before {
+        analysis::circles::check(&program, diagnostics);
+        analysis::wall::check(&program, sources, diagnostics);
+    }
+    if diagnostics.has_errors() {
+        return None;
+    }
+    _ = conditions;
+    if options.check_only {
+        return None;
+    }
+
+    analysis::wake::add_wakers(&mut program, &mut summaries);
+    let built =
+        emit::core_module(&program, &summaries, sources).and_then(|core| Ok((emit::componentize(&core)?, core)));
+    let too_large = |reason: &String| {
+        _ = diagnostics.add(Code::TooLarge, program.pack.span, format!("this pack cannot be built: {reason}"))
+    };
+    let (component, core) = built.inspect_err(too_large).ok()?;
+    Some(Output { component, core, manifest: emit::manifest(&program), scenarios })
+}
+
+/// The parsers and the checker recurse, and a caller's thread may have little room.
+fn on_a_deep_stack<T: Send>(work: &(dyn Fn() -> T + Sync)) -> T {
+    std::thread::scope(|scope| match std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work) {
+        Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        // A browser has no threads.
+        Err(_) => work(),
+    })
+}

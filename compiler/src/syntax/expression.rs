@@ -1,0 +1,448 @@
+//! The expressions inside KDL strings.
+
+use std::sync::LazyLock;
+
+use pest::Parser as _;
+use pest::error::{ErrorVariant, InputLocation};
+use pest::iterators::{Pair, Pairs};
+use pest::pratt_parser::{Assoc, Op, PrattParser};
+
+use super::spelling::{number_slip, plain_character};
+use super::tree::{Entry, Name, Value};
+use crate::diagnostic::{Code, Diagnostics};
+use crate::limits;
+use crate::source::Span;
+
+#[derive(pest_derive::Parser)]
+#[grammar = "syntax/expression.pest"]
+struct Grammar;
+
+pub const KEYWORDS: [&str; 13] =
+    ["if", "then", "else", "and", "or", "not", "in", "has", "for", "where", "true", "false", "none"];
+
+#[derive(Clone, Debug)]
+pub struct Ast {
+    pub kind: AstKind,
+    pub span: Span,
+    depth: usize,
+}
+
+#[derive(Clone, Debug)]
+pub enum AstKind {
+    /// Already reported.
+    Error,
+    None,
+    Bool(bool),
+    Int(i128),
+    Number(f64),
+    Characters(String),
+    Template(Vec<Ast>),
+    Name(Name),
+    Member(Name, Name),
+    Field(Box<Ast>, Name),
+    Index(Box<Ast>, Vec<Ast>),
+    Call(Box<Call>),
+    List(Vec<Ast>),
+    /// `(a)`, or the choices after `in`.
+    Group(Vec<Ast>),
+    Not(Box<Ast>),
+    Negate(Box<Ast>),
+    Binary(Operator, Box<[Ast; 2]>),
+    If(Box<[Ast; 3]>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Or,
+    And,
+    Equal,
+    Unequal,
+    Below,
+    AtMost,
+    Above,
+    AtLeast,
+    In,
+    NotIn,
+    Has,
+    Range,
+    Fallback,
+    Plus,
+    Minus,
+    Times,
+    Divide,
+    Remainder,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Call {
+    pub name: Name,
+    pub arguments: Vec<(Option<Name>, Ast)>,
+    /// `for NAME in SET`.
+    pub source: Option<(Name, Ast)>,
+    pub filter: Option<Ast>,
+    pub order: Option<Ast>,
+    pub first: Option<Ast>,
+    pub separator: Option<Ast>,
+}
+
+impl Ast {
+    pub fn new(kind: AstKind, span: Span) -> Self {
+        let deepest = |items: &mut dyn Iterator<Item = &Ast>| items.map(|item| item.depth).max().unwrap_or(0);
+        let below = match &kind {
+            AstKind::Template(items) | AstKind::List(items) | AstKind::Group(items) => deepest(&mut items.iter()),
+            AstKind::Field(inner, _) | AstKind::Not(inner) | AstKind::Negate(inner) => inner.depth,
+            AstKind::Index(base, keys) => deepest(&mut keys.iter().chain([&**base])),
+            AstKind::Binary(_, operands) => deepest(&mut operands.iter()),
+            AstKind::If(parts) => deepest(&mut parts.iter()),
+            AstKind::Call(call) => {
+                let clauses = [&call.filter, &call.order, &call.first, &call.separator].into_iter().flatten();
+                deepest(
+                    &mut call
+                        .arguments
+                        .iter()
+                        .map(|(_, ast)| ast)
+                        .chain(call.source.iter().map(|(_, ast)| ast))
+                        .chain(clauses),
+                )
+            }
+            _ => 0,
+        };
+        Self { kind, span, depth: below + 1 }
+    }
+
+    /// Without the brackets around it.
+    pub fn bare(&self) -> &Self {
+        match &self.kind {
+            AstKind::Group(items) if items.len() == 1 => items[0].bare(),
+            _ => self,
+        }
+    }
+
+    pub fn as_name(&self) -> Option<&Name> {
+        if let AstKind::Name(name) = &self.bare().kind { Some(name) } else { None }
+    }
+}
+
+pub fn is_name(text: &str) -> bool {
+    Grammar::parse(Rule::identifier, text).is_ok_and(|pairs| pairs.as_str() == text)
+}
+
+/// Reads an entry as an expression. `wants_text` sharpens the message if it is not one.
+pub fn parse(entry: &Entry, wants_text: bool, diagnostics: &mut Diagnostics) -> Ast {
+    let kind = match &entry.value {
+        Value::Bool(flag) => AstKind::Bool(*flag),
+        Value::Int(int) => AstKind::Int(*int),
+        Value::Number(number) => AstKind::Number(*number),
+        Value::String(text) => return Builder { entry, text, wants_text, diagnostics }.run(Rule::whole_expression),
+    };
+    Ast::new(kind, entry.span)
+}
+
+/// Reads an entry as text with `{holes}`.
+pub fn parse_template(entry: &Entry, diagnostics: &mut Diagnostics) -> Ast {
+    match entry.string() {
+        Some(text) => Builder { entry, text, wants_text: false, diagnostics }.run(Rule::whole_template),
+        None => Ast::new(AstKind::Template(vec![parse(entry, false, diagnostics)]), entry.span),
+    }
+}
+
+static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
+    let left = |rule| Op::infix(rule, Assoc::Left);
+    let comparisons =
+        [Rule::unequal, Rule::below, Rule::at_most, Rule::above, Rule::at_least, Rule::is_in, Rule::not_in, Rule::has];
+    PrattParser::new()
+        .op(left(Rule::or))
+        .op(left(Rule::and))
+        .op(Op::prefix(Rule::not))
+        .op(comparisons.into_iter().fold(left(Rule::equal), |level, rule| level | left(rule)))
+        .op(left(Rule::range))
+        .op(Op::infix(Rule::fallback, Assoc::Right))
+        .op(left(Rule::plus) | left(Rule::minus))
+        .op(left(Rule::times) | left(Rule::divide) | left(Rule::remainder))
+        .op(Op::prefix(Rule::negate) | Op::prefix(Rule::positive))
+        .op(Op::postfix(Rule::field) | Op::postfix(Rule::index))
+});
+
+struct Builder<'a> {
+    entry: &'a Entry,
+    text: &'a str,
+    wants_text: bool,
+    diagnostics: &'a mut Diagnostics,
+}
+
+impl Builder<'_> {
+    fn run(mut self, rule: Rule) -> Ast {
+        let error = Ast::new(AstKind::Error, self.entry.span);
+        let mut open = 0usize;
+        let mut depths = self.text.bytes().map(|byte| {
+            open = if b"([{".contains(&byte) { open + 1 } else { open.saturating_sub(b")]}".contains(&byte).into()) };
+            open
+        });
+        if self.text.len() > limits::EXPRESSION_BYTES || depths.any(|depth| depth > limits::NESTING) {
+            self.too_large();
+            return error;
+        }
+        let before = self.diagnostics.len();
+        let ast = match Grammar::parse(rule, self.text).map(|mut pairs| pairs.next()) {
+            Ok(Some(pair)) => self.primary(pair),
+            Ok(None) => return error,
+            Err(failure) => {
+                let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = failure.location;
+                let expected = if let ErrorVariant::ParsingError { positives, .. } = failure.variant {
+                    positives
+                } else {
+                    Vec::new()
+                };
+                self.explain(at, &expected);
+                return error;
+            }
+        };
+        if ast.depth > limits::EXPRESSION_DEPTH {
+            self.too_large();
+        }
+        if self.diagnostics.len() > before { error } else { ast }
+    }
+
+    fn too_large(&mut self) {
+        let start = self.entry.span_of(0, self.text.ceil_char_boundary(20));
+        self.diagnostics
+            .add(Code::TooLarge, start, "this expression is too long or too deeply nested")
+            .help("split it into `def`s");
+    }
+
+    fn span(&self, pair: &Pair<Rule>) -> Span {
+        self.entry.span_of(pair.as_span().start(), pair.as_span().start() + pair.as_str().trim_end().len())
+    }
+
+    fn name(&self, pair: &Pair<Rule>) -> Name {
+        Name { text: pair.as_str().trim_end().into(), span: self.span(pair) }
+    }
+
+    fn names(&self, pair: Pair<Rule>) -> impl Iterator<Item = Name> {
+        pair.into_inner().map(|part| self.name(&part)).collect::<Vec<_>>().into_iter()
+    }
+
+    fn expressions(&mut self, pair: Pair<Rule>) -> Vec<Ast> {
+        pair.into_inner().filter(|part| part.as_rule() == Rule::expression).map(|part| self.primary(part)).collect()
+    }
+
+    fn only_expression(&mut self, pair: Pair<Rule>) -> Ast {
+        let span = self.span(&pair);
+        self.expressions(pair).pop().unwrap_or(Ast::new(AstKind::Error, span))
+    }
+
+    fn operators(&mut self, pairs: Pairs<Rule>) -> Ast {
+        let this = std::cell::RefCell::new(self);
+        PRECEDENCE
+            .map_primary(|pair| this.borrow_mut().primary(pair))
+            .map_prefix(|pair, operand| {
+                let span = this.borrow().span(&pair).to(operand.span);
+                match pair.as_rule() {
+                    Rule::not => Ast::new(AstKind::Not(operand.into()), span),
+                    Rule::negate => Ast::new(AstKind::Negate(operand.into()), span),
+                    _ => operand,
+                }
+            })
+            .map_postfix(|base, pair| {
+                let mut this = this.borrow_mut();
+                let span = base.span.to(this.span(&pair));
+                match pair.as_rule() {
+                    Rule::field => {
+                        Ast::new(AstKind::Field(base.into(), this.names(pair).next().unwrap_or_default()), span)
+                    }
+                    _ => Ast::new(AstKind::Index(base.into(), this.expressions(pair)), span),
+                }
+            })
+            .map_infix(|left, pair, right| this.borrow_mut().binary(left, pair.as_rule(), right))
+            .parse(pairs)
+    }
+
+    fn binary(&mut self, left: Ast, rule: Rule, right: Ast) -> Ast {
+        use Operator::*;
+        let operator = match rule {
+            Rule::or => Or,
+            Rule::and => And,
+            Rule::equal => Equal,
+            Rule::unequal => Unequal,
+            Rule::below => Below,
+            Rule::at_most => AtMost,
+            Rule::above => Above,
+            Rule::at_least => AtLeast,
+            Rule::is_in => In,
+            Rule::not_in => NotIn,
+            Rule::has => Has,
+            Rule::range => Range,
+            Rule::fallback => Fallback,
+            Rule::plus => Plus,
+            Rule::minus => Minus,
+            Rule::times => Times,
+            Rule::divide => Divide,
+            _ => Remainder,
+        };
+        let span = left.span.to(right.span);
+        let compares = |operator| matches!(operator, Equal | Unequal | Below | AtMost | Above | AtLeast);
+        if compares(operator) && matches!(left.kind, AstKind::Binary(inner, _) if compares(inner)) {
+            let help = "write two comparisons joined by `and`, as in `1 < a and a < 5`";
+            self.diagnostics.add(Code::BadExpression, span, "comparisons cannot be chained").help(help);
+        }
+        Ast::new(AstKind::Binary(operator, Box::new([left, right])), span)
+    }
+
+    fn primary(&mut self, pair: Pair<Rule>) -> Ast {
+        let span = self.span(&pair);
+        let kind = match pair.as_rule() {
+            Rule::expression => return self.operators(pair.into_inner()),
+            Rule::hole => return self.only_expression(pair),
+            Rule::number => self.number(&pair.as_str().replace('_', ""), span),
+            Rule::yes => AstKind::Bool(true),
+            Rule::no => AstKind::Bool(false),
+            Rule::none => AstKind::None,
+            Rule::name => AstKind::Name(self.name(&pair)),
+            Rule::member => {
+                let mut names = self.names(pair);
+                AstKind::Member(names.next().unwrap_or_default(), names.next().unwrap_or_default())
+            }
+            Rule::text | Rule::whole_template => {
+                let parts = pair.into_inner().filter(|part| !matches!(part.as_rule(), Rule::close_quote | Rule::EOI));
+                AstKind::Template(parts.map(|part| self.primary(part)).collect())
+            }
+            Rule::brace | Rule::apostrophe => AstKind::Characters(pair.as_str()[1..].into()),
+            Rule::text_characters | Rule::line_characters => AstKind::Characters(pair.as_str().into()),
+            Rule::group => AstKind::Group(self.expressions(pair)),
+            Rule::list => AstKind::List(self.expressions(pair)),
+            Rule::conditional => self.expressions(pair).try_into().map_or(AstKind::Error, AstKind::If),
+            Rule::call => AstKind::Call(self.call(pair).into()),
+            _ => AstKind::Error,
+        };
+        Ast::new(kind, span)
+    }
+
+    fn number(&mut self, digits: &str, span: Span) -> AstKind {
+        match (digits.parse(), digits.parse::<f64>()) {
+            (Ok(int), _) => AstKind::Int(int),
+            (_, Ok(number)) if number.is_finite() => AstKind::Number(number),
+            _ => {
+                self.diagnostics.add(Code::BadNumber, span, "this number is too large: the most is about 1e308");
+                AstKind::Error
+            }
+        }
+    }
+
+    fn call(&mut self, pair: Pair<Rule>) -> Call {
+        let mut call = Call::default();
+        let mut parts: Vec<Pair<Rule>> = pair.into_inner().rev().collect();
+        while let Some(part) = parts.pop() {
+            match part.as_rule() {
+                Rule::callee => call.name = self.names(part).next().unwrap_or_default(),
+                Rule::argument => {
+                    let label = part
+                        .clone()
+                        .into_inner()
+                        .find(|inner| inner.as_rule() == Rule::label)
+                        .map(|label| self.name(&label));
+                    call.arguments.push((label, self.only_expression(part)));
+                }
+                Rule::comprehension => {
+                    let name = part
+                        .clone()
+                        .into_inner()
+                        .find(|inner| inner.as_rule() == Rule::name)
+                        .map(|name| self.name(&name));
+                    parts.extend(part.clone().into_inner());
+                    call.source = Some((name.unwrap_or_default(), self.only_expression(part)));
+                }
+                Rule::filter => call.filter = Some(self.only_expression(part)),
+                Rule::order => call.order = Some(self.only_expression(part)),
+                Rule::first => call.first = Some(self.only_expression(part)),
+                Rule::separator => call.separator = Some(self.only_expression(part)),
+                _ => {}
+            }
+        }
+        call
+    }
+
+    /// Names the cause of a parse failure from what stands where the parser stopped.
+    fn explain(&mut self, at: usize, expected: &[Rule]) {
+        let (text, entry) = (self.text, self.entry);
+        let (before, rest) = text.split_at(text.floor_char_boundary(at));
+        let at = before.len();
+        let first = rest.chars().next();
+        let here = |length: usize| entry.span_of(at, at + length);
+        let is_numeric = |character: char| character.is_ascii_digit() || ".,%".contains(character);
+        let number_start = before.trim_end_matches(is_numeric).len();
+        let number = text[number_start..].split(|character| !is_numeric(character)).next().unwrap_or_default();
+        let spellings = [
+            ("&&", "and"),
+            ("||", "or"),
+            ("=>", ">="),
+            ("=<", "<="),
+            ("=", "=="),
+            ("!", "not "),
+            ("#true", "true"),
+            ("#false", "false"),
+        ];
+
+        if self.wants_text && !text.contains(['\'', '(', '"', '‘']) && !text.trim().is_empty() {
+            let message = "text in an expression takes single quotes";
+            self.diagnostics.add(Code::NeedsQuotes, entry.span_of(0, text.len()), message).guess(format!("'{text}'"));
+        } else if let Some((written, right)) =
+            spellings.iter().find(|(written, _)| rest.starts_with(written) && !before.ends_with('='))
+        {
+            let space = |is_tight: bool| if is_tight && matches!(*right, "and" | "or") { " " } else { "" };
+            let replacement =
+                [space(!before.ends_with(' ')), right, space(!rest[written.len()..].starts_with(' '))].concat();
+            let message = format!("`{written}` is written `{}` in an expression", right.trim());
+            self.diagnostics
+                .add(Code::BadExpression, here(written.len()), message)
+                .help(format!("write `{}`", right.trim()))
+                .fix(replacement);
+        } else if let Some(((what, plain), character)) = first.and_then(plain_character).zip(first) {
+            self.diagnostics
+                .add(Code::WrongCharacter, here(character.len_utf8()), format!("this is {what}"))
+                .fix(plain.replace('"', "'"));
+        } else if let Some((message, Some(spelling))) = number_slip(number) {
+            self.diagnostics
+                .add(Code::BadNumber, entry.span_of(number_start, number_start + number.len()), message)
+                .guess(spelling);
+        } else if matches!(first, Some('"' | '{')) {
+            self.diagnostics
+                .add(Code::BadExpression, here(1), "text in an expression takes single quotes")
+                .help("as in `'{who.name} leaves'`");
+        } else {
+            let closers = [
+                (Rule::close_quote, "a closing `'`"),
+                (Rule::close_brace, "a `}`"),
+                (Rule::close, "a `)`"),
+                (Rule::close_square, "a `]`"),
+                (Rule::then_word, "`then`"),
+                (Rule::else_word, "`else`"),
+            ];
+            let wants_value = expected.contains(&Rule::number)
+                || expected.contains(&Rule::expression)
+                || expected.contains(&Rule::whole_expression);
+            let closer =
+                closers.iter().find(|(rule, _)| expected.contains(rule) && !wants_value).map(|(_, closer)| *closer);
+            let wanted = closer.unwrap_or(if wants_value { "a value" } else { "an operator" });
+            let word = rest.split(|character: char| !character.is_alphanumeric()).next().unwrap_or_default();
+            let word = if word.is_empty() { &rest[..first.map_or(0, char::len_utf8)] } else { word };
+            let diagnostic = if word.is_empty() {
+                self.diagnostics.add(
+                    Code::BadExpression,
+                    entry.span,
+                    format!("this expression ends where it needs {wanted}"),
+                )
+            } else {
+                self.diagnostics.add(
+                    Code::BadExpression,
+                    here(word.len()),
+                    format!("expected {wanted}, but found `{word}`"),
+                )
+            };
+            if before.ends_with('\'') && first.is_some_and(char::is_alphabetic) {
+                diagnostic.help("inside single quotes, write an apostrophe twice: `'it''s'`");
+            } else if before.ends_with('{') || expected.contains(&Rule::close_brace) {
+                diagnostic.help("for a brace that is only text, write `{{`");
+            }
+        }
+    }
+}

@@ -1,0 +1,305 @@
+//! A KDL file as nodes that know their places.
+
+use kdl::{KdlDocument, KdlEntry, KdlIdentifier, KdlNode, KdlValue};
+
+use super::spelling::{self, Verdict};
+use super::tokens::{Kind, Token, tokenize};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::source::{FileId, Span};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Name {
+    pub text: String,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    Bool(bool),
+    Int(i128),
+    Number(f64),
+    String(String),
+}
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub ty: Option<Name>,
+    pub value: Value,
+    /// With its quotes.
+    pub span: Span,
+    pub offsets: Offsets,
+    /// A spreadsheet's cell is text until its table says otherwise. This is the number or flag that it would then be,
+    /// or why it cannot be one.
+    pub in_sheet: Option<Box<Result<Option<Value>, Vec<Diagnostic>>>>,
+}
+
+/// Where each byte of a string's value stands in the file.
+#[derive(Clone, Debug)]
+pub enum Offsets {
+    From(usize),
+    /// Escapes or indentation come between.
+    Each(Vec<usize>),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Node {
+    pub name: Name,
+    pub ty: Option<Name>,
+    pub args: Vec<Entry>,
+    pub props: Vec<(Name, Entry)>,
+    pub children: Vec<Node>,
+    pub has_block: bool,
+    pub doc: String,
+    /// Up to its block.
+    pub span: Span,
+    pub end: usize,
+}
+
+#[derive(Default)]
+pub struct Document {
+    pub nodes: Vec<Node>,
+    /// The words of each declaration that was left out for a slip, so that nothing is blamed for missing them.
+    pub skipped: Vec<Vec<String>>,
+}
+
+impl Entry {
+    /// A string that stands unquoted at `span`.
+    pub fn word(text: &str, span: Span) -> Self {
+        let offsets = if text.len() == span.end - span.start {
+            Offsets::From(span.start)
+        } else {
+            Offsets::Each(vec![span.start; text.len()])
+        };
+        Self { ty: None, value: Value::String(text.into()), span, offsets, in_sheet: None }
+    }
+
+    pub fn string(&self) -> Option<&str> {
+        if let Value::String(text) = &self.value { Some(text) } else { None }
+    }
+
+    /// The place of a range of the string's value.
+    pub fn span_of(&self, start: usize, end: usize) -> Span {
+        let offset = |at: usize| match &self.offsets {
+            Offsets::From(first) => first + at,
+            Offsets::Each(offsets) => offsets.get(at).copied().unwrap_or(self.span.end),
+        };
+        Span::new(self.span.file, offset(start).min(self.span.end), offset(end).min(self.span.end))
+    }
+
+    pub fn name(&self) -> Option<Name> {
+        self.string().map(|text| Name { text: text.into(), span: self.span_of(0, text.len()) })
+    }
+
+    pub fn is_quoted(&self) -> bool {
+        self.span_of(0, 0).start > self.span.start
+    }
+}
+
+impl Node {
+    pub fn is(&self, name: &str) -> bool {
+        self.name.text == name
+    }
+
+    pub fn prop(&self, key: &str) -> Option<&Entry> {
+        self.props.iter().find(|(name, _)| name.text == key).map(|(_, entry)| entry)
+    }
+
+    /// The node that its first argument starts, as `enum role x` in `extend enum role x`.
+    pub fn shifted(mut self) -> Option<Self> {
+        self.name = self.args.first()?.name()?;
+        self.args.remove(0);
+        Some(self)
+    }
+}
+
+/// Gives `None` if nothing in the file can be trusted.
+pub fn parse(file: FileId, text: &str, diagnostics: &mut Diagnostics) -> Option<Document> {
+    let tokens = tokenize(text);
+    let Verdict::Readable(mut slips) = spelling::check(file, text, &tokens, diagnostics) else { return None };
+    slips.sort();
+    let mut document = Document::default();
+    // One declaration at a time, so that a slip in one hides nothing in the others.
+    for declaration in declarations(&tokens) {
+        let (Some(first), Some(last)) = (declaration.first(), declaration.last()) else { continue };
+        let next_slip = slips.get(slips.partition_point(|slip| slip.start < first.start));
+        let converter = Converter { file, text, base: first.start, tokens: declaration };
+        match next_slip
+            .is_none_or(|slip| slip.start >= last.end())
+            .then(|| converter.parse(last.end(), diagnostics))
+            .flatten()
+        {
+            Some(nodes) => document.nodes.extend(nodes),
+            None => {
+                let code = declaration.iter().filter(|token| matches!(token.kind, Kind::Word | Kind::Quoted));
+                let words = code.flat_map(|token| token.text.split([',', '"'])).filter(|word| !word.is_empty());
+                document.skipped.push(words.map(String::from).collect());
+            }
+        }
+    }
+    Some(document)
+}
+
+/// Splits after each top-level node. Comments go with the node that follows them.
+fn declarations<'a>(tokens: &'a [Token<'a>]) -> impl Iterator<Item = &'a [Token<'a>]> {
+    let (mut depth, mut has_node, mut is_continued) = (0usize, false, false);
+    tokens.split_inclusive(move |token| {
+        match token.kind {
+            Kind::Open => depth += 1,
+            Kind::Close => depth = depth.saturating_sub(1),
+            Kind::Continuation => is_continued = true,
+            Kind::Word | Kind::Quoted => has_node = true,
+            Kind::Newline => return !std::mem::take(&mut is_continued) && depth == 0 && std::mem::take(&mut has_node),
+            _ => {}
+        }
+        false
+    })
+}
+
+struct Converter<'a> {
+    file: FileId,
+    text: &'a str,
+    base: usize,
+    tokens: &'a [Token<'a>],
+}
+
+impl Converter<'_> {
+    fn parse(&self, end: usize, diagnostics: &mut Diagnostics) -> Option<Vec<Node>> {
+        // The kdl crate recurses on block comments and on runs of `/-`, so it is shown neither.
+        let mut source = self.text[self.base..end].to_string();
+        for comment in self.tokens.iter().filter(|token| token.kind == Kind::BlockComment) {
+            source.replace_range(comment.start - self.base..comment.end() - self.base, &" ".repeat(comment.text.len()));
+        }
+        let mut code = self
+            .tokens
+            .iter()
+            .filter(|token| !token.is_comment() && !matches!(token.kind, Kind::Newline | Kind::Continuation));
+        let mut previous = Kind::Word;
+        if let Some(token) = code.find(|token| {
+            std::mem::replace(&mut previous, token.kind) == Kind::Slashdash && token.kind == Kind::Slashdash
+        }) {
+            diagnostics.add(Code::Syntax, Span::new(self.file, token.start, token.end()), "one `/-` is enough");
+            return None;
+        }
+        match KdlDocument::parse_v2(&source) {
+            Ok(document) => Some(self.nodes(&document)),
+            Err(error) => {
+                let first = error.diagnostics.first();
+                let span = first.map_or(Span::new(self.file, self.base, end), |first| self.span(first.span));
+                let span = Span {
+                    start: self.text.floor_char_boundary(span.start),
+                    end: self.text.ceil_char_boundary(span.end),
+                    ..span
+                };
+                let cause = first.and_then(|first| first.message.as_deref()).unwrap_or("unexpected text");
+                let help = "anything but a plain name or number goes in double quotes";
+                diagnostics
+                    .add(Code::Syntax, span, format!("this is not valid KDL: {}", cause.to_lowercase()))
+                    .help(help);
+                None
+            }
+        }
+    }
+
+    fn span(&self, span: miette::SourceSpan) -> Span {
+        Span::new(self.file, self.base + span.offset(), self.base + span.offset() + span.len())
+    }
+
+    fn token_at(&self, offset: usize) -> usize {
+        self.tokens.partition_point(|token| token.end() <= offset)
+    }
+
+    fn name(&self, identifier: &KdlIdentifier) -> Name {
+        let mut span = self.span(identifier.span());
+        if span.end - span.start == identifier.value().len() + 2 {
+            (span.start, span.end) = (span.start + 1, span.end - 1);
+        }
+        Name { text: identifier.value().into(), span }
+    }
+
+    fn nodes(&self, document: &KdlDocument) -> Vec<Node> {
+        document.nodes().iter().map(|node| self.node(node)).collect()
+    }
+
+    fn node(&self, parsed: &KdlNode) -> Node {
+        let name = self.name(parsed.name());
+        let mut node = Node {
+            span: name.span,
+            end: self.span(parsed.span()).end,
+            doc: self.doc(name.span.start),
+            name,
+            ty: parsed.ty().map(|ty| self.name(ty)),
+            children: parsed.children().map(|children| self.nodes(children)).unwrap_or_default(),
+            has_block: parsed.children().is_some(),
+            ..Node::default()
+        };
+        for parsed in parsed.entries() {
+            let entry = self.entry(parsed);
+            node.span = node.span.to(entry.span);
+            match parsed.name() {
+                Some(key) => node.props.push((self.name(key), entry)),
+                None => node.args.push(entry),
+            }
+        }
+        node
+    }
+
+    fn entry(&self, entry: &KdlEntry) -> Entry {
+        let whole = self.span(entry.span());
+        let end = whole.start + self.text.get(whole.start..whole.end).unwrap_or_default().trim_end().len();
+        let token = self.tokens.get(self.token_at(end.saturating_sub(1)));
+        let span = token.map_or(whole, |token| Span::new(self.file, token.start, token.end()));
+        let written = &self.text[span.start..span.end];
+        let value = match entry.value() {
+            KdlValue::String(text) => Value::String(text.clone()),
+            KdlValue::Integer(int) => Value::Int(*int),
+            KdlValue::Float(number) => Value::Number(*number),
+            KdlValue::Bool(flag) => Value::Bool(*flag),
+            KdlValue::Null => Value::String("none".into()),
+        };
+        let offsets =
+            entry.value().as_string().map_or(Offsets::From(span.start), |text| align(text, written, span.start));
+        Entry { ty: entry.ty().map(|ty| self.name(ty)), value, span, offsets, in_sheet: None }
+    }
+
+    /// The `///` lines directly above.
+    fn doc(&self, node_start: usize) -> String {
+        let before = &self.tokens[..self.token_at(node_start).min(self.tokens.len())];
+        let pairs =
+            before.rchunks_exact(2).take_while(|pair| pair[0].text.starts_with("///") && pair[1].kind == Kind::Newline);
+        let mut lines: Vec<&str> = pairs
+            .map(|pair| &pair[0].text[3..])
+            .map(|line| line.strip_prefix(' ').unwrap_or(line).trim_end())
+            .collect();
+        lines.reverse();
+        lines.join("\n")
+    }
+}
+
+/// Matches a string's value to how it was written.
+fn align(value: &str, written: &str, start: usize) -> Offsets {
+    let is_raw = written.starts_with('#');
+    let mut at = written.find('"').map_or(0, |quote| quote + 1);
+    if written[at..].starts_with(value) && (is_raw || !written.contains('\\')) {
+        return Offsets::From(start + at);
+    }
+    let mut offsets = Vec::with_capacity(value.len() + 1);
+    for wanted in value.chars() {
+        while let Some(found) = written[at..].chars().next() {
+            let (here, after) = (at, &written[at + found.len_utf8()..]);
+            let is_escape = found == '\\' && !is_raw;
+            let skips_space = is_escape && after.starts_with(char::is_whitespace);
+            at += match (is_escape && after.starts_with("u{")).then(|| after.find('}')).flatten() {
+                _ if skips_space => 1 + after.len() - after.trim_start().len(),
+                Some(brace) => brace + 2,
+                _ if is_escape => 1 + after.chars().next().map_or(0, char::len_utf8),
+                _ => found.len_utf8(),
+            };
+            if !skips_space && (is_escape || found == wanted) {
+                offsets.extend(std::iter::repeat_n(start + here, wanted.len_utf8()));
+                break;
+            }
+        }
+    }
+    offsets.push(start + at);
+    Offsets::Each(offsets)
+}

@@ -1,0 +1,131 @@
+//! The reply, in the packed format. The named interface translates it afterwards.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use tagalong_abi::descriptor::{Slice, Type, kind};
+use tagalong_abi::layout::{NONE, WORD, Word, high, register};
+use tagalong_abi::limits::{DESPAWNS, RESULT_NUMBERS};
+use tagalong_abi::packed;
+
+use crate::memory::{self, Global, items, poke};
+use crate::state::actors;
+use crate::state::maps::Map;
+use crate::state::tape::Tape;
+use crate::{failure, pack, values};
+
+struct Output {
+    numbers: Tape<{ register::OUTPUT_NEXT }, { register::OUTPUT_END }>,
+    /// Where the current call's result begins, in numbers.
+    result_start: u32,
+    /// The reply may mention actors that are gone by the time it is read. `[id]` to a position in `names`.
+    departed: Map,
+    names: Vec<String>,
+}
+
+static OUTPUT: Global<Output> =
+    Global::new(Output { numbers: Tape::new(), result_start: 0, departed: Map::new(), names: Vec::new() });
+
+#[inline(always)]
+pub fn length() -> u32 {
+    OUTPUT.get().numbers.length() / WORD
+}
+
+#[inline(always)]
+pub fn truncate(length: u32) {
+    OUTPUT.get().numbers.truncate(length * WORD);
+}
+
+#[inline(always)]
+pub fn begin_result() {
+    OUTPUT.get().result_start = length();
+}
+
+#[inline(always)]
+pub fn overwrite(index: u32, number: f64) {
+    poke(OUTPUT.get().numbers.start() + index * WORD, number);
+}
+
+pub fn numbers() -> &'static [f64] {
+    memory::array(Slice { address: OUTPUT.get().numbers.start(), length: length() })
+}
+
+#[inline(always)]
+pub fn push(number: f64) {
+    poke(OUTPUT.get().numbers.extend(WORD), number);
+}
+
+pub fn grow(bytes: u32) {
+    OUTPUT.get().numbers.grow(bytes);
+    check_size();
+}
+
+#[inline(always)]
+pub fn is_too_long() -> bool {
+    length() - OUTPUT.get().result_start > RESULT_NUMBERS
+}
+
+#[inline(always)]
+pub fn check_size() {
+    if is_too_long() {
+        failure::exceed(RESULT_NUMBERS, "numbers in the result of one call");
+    }
+}
+
+pub fn put_text(text: &str) {
+    packed::pack_text(text).for_each(push);
+}
+
+pub fn put(ty: &Type, word: Word) {
+    if failure::failed() {
+        return;
+    }
+    match ty.kind {
+        kind::OPTIONAL if word == NONE => push(f64::NAN),
+        kind::OPTIONAL => {
+            if pack::ty(ty.inner).kind == kind::RECORD {
+                push(1.0);
+            }
+            put(pack::ty(ty.inner), word);
+        }
+        kind::NUMBER => push(values::to_number(word)),
+        kind::ACTOR => push(high(word).into()),
+        kind::TEXT => put_text(memory::text(word)),
+        kind::LIST | kind::RECORD => {
+            if ty.kind == kind::LIST {
+                push(high(word).into());
+            }
+            items(word).iter().enumerate().for_each(|(index, &item)| put(pack::item_type(ty, index), item));
+        }
+        _ => push(word as f64),
+    }
+    check_size();
+}
+
+pub fn remember_name(actor: Word) {
+    let output = OUTPUT.get();
+    output.departed.insert([high(actor).into(), 0, 0], output.names.len() as Word);
+    output.names.push(actors::name(actor).into());
+    if has_too_many_names() {
+        failure::exceed(DESPAWNS as u32, "actors despawned in one call");
+    }
+}
+
+pub fn has_too_many_names() -> bool {
+    OUTPUT.get().names.len() > DESPAWNS
+}
+
+pub fn forget_names() {
+    let output = OUTPUT.get();
+    if !output.names.is_empty() {
+        output.names = Vec::new();
+        output.departed = Map::new();
+    }
+}
+
+/// The name of a living actor, or of one that the last reply may mention.
+pub fn actor_name(id: u32) -> Option<&'static str> {
+    let output: &'static Output = OUTPUT.get();
+    let departed = || Some(output.names.get(*output.departed.get(&[id.into(), 0, 0])? as usize)?.as_str());
+    actors::by_id(id).map(actors::name).or_else(departed)
+}

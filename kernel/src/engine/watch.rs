@@ -1,0 +1,147 @@
+//! Checks the thresholds and unlocks whose inputs were written, with the result of checking them all.
+
+use alloc::collections::BinaryHeap;
+use alloc::vec::Vec;
+
+use tagalong_abi::descriptor::{NO_TAG, Watcher};
+use tagalong_abi::layout::{NONE, Word};
+
+use crate::memory::{self, Global};
+use crate::state::tags;
+use crate::{failure, pack};
+
+/// For whom a watcher must be checked.
+#[derive(Default)]
+struct Woken {
+    everyone: bool,
+    actors: Vec<Word>,
+}
+
+struct Watch {
+    /// A bit for each watcher.
+    awake: Vec<u64>,
+    awake_count: u32,
+    woken: Vec<Woken>,
+    /// Actors still to check for the current watcher, as `(-rank, actor)` so that the earliest comes first.
+    waiting: BinaryHeap<(Word, Word)>,
+    last_checked: usize,
+}
+
+static WATCH: Global<Watch> = Global::new(Watch {
+    awake: Vec::new(),
+    awake_count: 0,
+    woken: Vec::new(),
+    waiting: BinaryHeap::new(),
+    last_checked: 0,
+});
+
+#[inline(always)]
+pub fn is_awake() -> bool {
+    WATCH.get().awake_count != 0
+}
+
+/// Wakes a watcher for one actor, or with `NONE` for all.
+pub fn wake(index: usize, actor: Word) {
+    let watch = WATCH.get();
+    if watch.woken.is_empty() {
+        watch.woken.resize_with(pack::watchers().len(), Woken::default);
+        watch.awake.resize(pack::watchers().len().div_ceil(64), 0);
+    }
+    if watch.awake[index / 64] >> (index % 64) & 1 == 0 {
+        watch.awake[index / 64] |= 1 << (index % 64);
+        watch.awake_count += 1;
+    }
+    let woken = &mut watch.woken[index];
+    if actor == NONE || woken.actors.len() as Word > tags::count(pack::watchers()[index].tag) {
+        woken.everyone = true;
+    } else {
+        woken.actors.push(actor);
+    }
+}
+
+pub fn wake_everything() {
+    (0..pack::watchers().len()).for_each(|index| wake(index, NONE));
+}
+
+/// Takes the first awake watcher from `from` on.
+fn take_awake(from: usize) -> Option<usize> {
+    let watch = WATCH.get();
+    if watch.awake_count == 0 {
+        return None;
+    }
+    let mut mask = u64::MAX << (from % 64);
+    for (group, bits) in watch.awake.iter_mut().enumerate().skip(from / 64) {
+        if *bits & mask != 0 {
+            let bit = (*bits & mask).trailing_zeros();
+            *bits &= !(1 << bit);
+            watch.awake_count -= 1;
+            return Some(group * 64 + bit as usize);
+        }
+        mask = u64::MAX;
+    }
+    None
+}
+
+fn forget(index: usize) {
+    let woken = &mut WATCH.get().woken[index];
+    woken.everyone = false;
+    woken.actors.clear();
+}
+
+pub fn sleep() {
+    while let Some(index) = take_awake(0) {
+        forget(index);
+    }
+}
+
+pub fn last_checked() -> Word {
+    pack::watchers().get(WATCH.get().last_checked).map_or(0, |watcher| watcher.name.word())
+}
+
+/// One pass in source order. Gives whether anything fired.
+pub fn check_woken() -> bool {
+    let (mut fired, mut from) = (false, 0);
+    while !failure::failed() {
+        let Some(index) = take_awake(from) else { break };
+        WATCH.get().last_checked = index;
+        let watcher = &pack::watchers()[index];
+        fired |= if watcher.tag == NO_TAG { check(watcher, NONE) } else { check_members(index, watcher) };
+        from = index + 1;
+    }
+    fired
+}
+
+fn check(watcher: &Watcher, actor: Word) -> bool {
+    memory::call(watcher.check, memory::address_of(&raw const actor)) != 0
+}
+
+/// Checks woken members in tag order. One that a firing wakes is checked in this pass if its turn is still to come.
+fn check_members(index: usize, watcher: &Watcher) -> bool {
+    let (tag, last_rank) = (watcher.tag, tags::last_rank(watcher.tag));
+    let (mut fired, mut reached, mut has_everyone, mut taken) = (false, 0, false, 0);
+    let mut take_woken = |is_first: bool| {
+        let watch = WATCH.get();
+        let woken = &watch.woken[index];
+        let mut wait = |actor| watch.waiting.push((-tags::rank(tag, actor), actor));
+        if !has_everyone && woken.everyone {
+            has_everyone = true;
+            tags::members(tag).for_each(wait);
+        } else if !has_everyone {
+            woken.actors.iter().skip(taken).for_each(|&actor| wait(actor));
+            taken = if is_first { 0 } else { woken.actors.len() };
+        }
+    };
+    take_woken(true);
+    forget(index);
+    while let Some((negated_rank, actor)) = WATCH.get().waiting.pop() {
+        let rank = -negated_rank;
+        if reached < rank && rank <= last_rank && tags::rank(tag, actor) == rank && !failure::failed() {
+            reached = rank;
+            if check(watcher, actor) {
+                fired = true;
+                take_woken(false);
+            }
+        }
+    }
+    fired
+}

@@ -1,0 +1,108 @@
+//! Linear memory by address. All of the kernel's own `unsafe` is here.
+//!
+//! Addresses come only from the compiler's descriptors, from [`allocate`], and from words that the type checker has
+//! vouched for. What a host passes in is validated before it becomes a word.
+
+use core::alloc::Layout;
+use core::cell::UnsafeCell;
+
+use tagalong_abi::descriptor::{Entry, Slice};
+use tagalong_abi::layout::{Word, high, low};
+
+/// A mutable static. The guest has one thread, and no borrow is kept across a call that could take another.
+pub struct Global<T>(UnsafeCell<T>);
+
+unsafe impl<T> Sync for Global<T> {}
+
+impl<T> Global<T> {
+    pub const fn new(value: T) -> Self {
+        Self(UnsafeCell::new(value))
+    }
+
+    #[inline(always)]
+    #[allow(clippy::mut_from_ref)]
+    pub fn get(&self) -> &mut T {
+        unsafe { &mut *self.0.get() }
+    }
+}
+
+#[inline(always)]
+pub fn at<T>(address: u32) -> &'static T {
+    unsafe { &*(address as usize as *const T) }
+}
+
+#[inline(always)]
+pub fn at_mut<T>(address: u32) -> &'static mut T {
+    unsafe { &mut *(address as usize as *mut T) }
+}
+
+#[inline(always)]
+pub fn peek(address: u32) -> Word {
+    *at(address)
+}
+
+#[inline(always)]
+pub fn poke<T: Copy + 'static>(address: u32, value: T) {
+    *at_mut(address) = value;
+}
+
+#[inline(always)]
+pub fn address_of<T>(pointer: *const T) -> u32 {
+    pointer as usize as u32
+}
+
+#[inline(always)]
+pub fn array<T>(slice: Slice) -> &'static [T] {
+    // An empty value may have the address 0, which no Rust slice can.
+    if slice.length == 0 {
+        &[]
+    } else {
+        unsafe { core::slice::from_raw_parts(at(slice.address), slice.length as usize) }
+    }
+}
+
+/// The items of a list, or the fields of a record.
+#[inline(always)]
+pub fn items(word: Word) -> &'static [Word] {
+    array(Slice::of(word))
+}
+
+pub fn text(word: Word) -> &'static str {
+    unsafe { core::str::from_utf8_unchecked(array(Slice { address: low(word), length: high(word) })) }
+}
+
+pub fn copy(from: u32, to: u32, bytes: u32) {
+    if bytes > 0 {
+        unsafe { core::ptr::copy_nonoverlapping(from as usize as *const u8, to as usize as *mut u8, bytes as usize) }
+    }
+}
+
+fn layout(bytes: u32) -> Layout {
+    unsafe { Layout::from_size_align_unchecked(bytes.max(1) as usize, 8) }
+}
+
+pub fn allocate(bytes: u32) -> u32 {
+    let block = unsafe { alloc::alloc::alloc(layout(bytes)) };
+    if block.is_null() {
+        alloc::alloc::handle_alloc_error(layout(bytes));
+    }
+    address_of(block)
+}
+
+pub fn free(address: u32, bytes: u32) {
+    unsafe { alloc::alloc::dealloc(address as usize as *mut u8, layout(bytes)) }
+}
+
+/// Calls a generated function.
+#[inline(always)]
+pub fn call(entry: Entry, arguments: u32) -> Word {
+    let function: extern "C" fn(u32) -> Word = unsafe { core::mem::transmute(entry as usize) };
+    function(arguments)
+}
+
+/// Calls a generated function, if the pack has one there.
+pub fn notify(entry: Entry, argument: Word) {
+    if entry != 0 {
+        call(entry, address_of(&raw const argument));
+    }
+}

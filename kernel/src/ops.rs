@@ -1,0 +1,98 @@
+//! What generated code calls. Each takes and gives words; the compiler removes these exports when it links.
+
+use tagalong_abi::descriptor::{Slot, Type};
+use tagalong_abi::layout::{WORD, Word, fault, low, pair, register};
+use tagalong_abi::limits;
+
+use crate::engine::{self, output, rolls, watch};
+use crate::memory::{self, items};
+use crate::state::{actors, despawn, journal, scratch, slots, tags, timers};
+use crate::values::{self, from_number, to_number};
+use crate::{failure, pack, text};
+
+trait IntoWord {
+    fn into_word(self) -> Word;
+}
+
+impl IntoWord for Word {
+    fn into_word(self) -> Word {
+        self
+    }
+}
+
+impl IntoWord for bool {
+    fn into_word(self) -> Word {
+        self.into()
+    }
+}
+
+impl IntoWord for () {
+    fn into_word(self) -> Word {
+        0
+    }
+}
+
+macro_rules! ops {
+    ($($name:ident($($parameter:ident),*) => $body:expr;)*) => {$(
+        #[unsafe(export_name = concat!("op_", stringify!($name)))]
+        extern "C" fn $name($($parameter: Word),*) -> Word {
+            IntoWord::into_word($body)
+        }
+    )*};
+}
+
+fn slot(index: Word) -> &'static Slot {
+    &pack::slots()[index as usize]
+}
+
+fn ty(reference: Word) -> &'static Type {
+    pack::ty(low(reference))
+}
+
+/// The rarest calls pass their line, so that the code around them need not store it.
+fn blaming(site: Word, action: impl FnOnce()) {
+    memory::poke(register::SITE, low(site));
+    action();
+}
+
+ops! {
+    fail(reason, site) => blaming(site, || match reason {
+        fault::OVERFLOW => failure::fail("overflow", &["the result is too large for an int"]),
+        fault::NOT_FINITE => failure::fail("overflow", &["the result is infinite or not a number"]),
+        fault::DIVISION_BY_ZERO => failure::fail("division-by-zero", &["division by zero"]),
+        _ => failure::exceed(limits::STEPS as u32, "steps in one call; do some rules set each other off without end?"),
+    });
+    unlisted(actor) => failure::fail("unlisted-actor", &["this table has nothing for `", actors::name(actor), "`, and no `default=`"]);
+    grow_journal(site) => blaming(site, journal::grow);
+    grow_output(bytes, site) => blaming(site, || output::grow(low(bytes)));
+    allocate(words) => pair(low(words), scratch::allocate(low(words) * WORD));
+
+    push(list, item) => values::push(list, item);
+    rank(list, scores) => values::rank(list, scores);
+    equal(of, a, b) => values::equal(ty(of), a, b);
+    pow(a, b) => from_number(libm::pow(to_number(a), to_number(b)));
+    modulo(a, b) => from_number(values::modulo(to_number(a), to_number(b)));
+    show(of, word) => text::show(ty(of), word);
+    join(parts, separator) => text::join(items(parts), separator);
+
+    load(index, owner, a, b, c) => slots::load(slot(index), owner, [a, b, c]);
+    store(index, owner, a, b, c, word) => slots::store(slot(index), owner, [a, b, c], word);
+    append(index, owner, a, b, c, item) => slots::append(slot(index), owner, [a, b, c], item);
+    first_keys(index, owner) => slots::first_keys(slot(index), owner);
+    members(tag) => tags::members(low(tag)).fold(0, values::push);
+    set_tag(actor, tag, wanted) => tags::set(low(tag), actor, wanted != 0);
+    spawn(counter, prefix, like) => actors::spawn(&actors::next_name(slot(counter), memory::text(prefix)), like, &|_| ());
+    despawn(actor) => despawn::request(actor);
+
+    put(of, word) => output::put(ty(of), word);
+    enqueue(entry, arguments) => engine::enqueue(low(entry), arguments);
+    schedule(ticks, task, arguments) => timers::schedule(ticks, task, arguments);
+    cancel(task, given, arguments) => timers::cancel(task, given, arguments);
+    wake(watcher, actor) => watch::wake(watcher as usize, actor);
+    attempt(entry) => engine::attempt(low(entry));
+
+    chance(counter, owner, probability) => rolls::chance(slot(counter), owner, to_number(probability));
+    random(counter, owner, least, most) => rolls::random(slot(counter), owner, least, most);
+    pick(counter, owner, list) => rolls::pick(slot(counter), owner, list);
+    pick_line(used, owner, eligible) => rolls::pick_line(slot(used), owner, eligible);
+}

@@ -1,0 +1,236 @@
+//! Reads a save's values into the types that the pack has now. A save is untrusted, whatever its checksum says.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use tagalong_abi::descriptor::{Name, Type, kind};
+use tagalong_abi::layout::{NONE, Word};
+use tagalong_abi::limits;
+
+use super::mark;
+use crate::failure::{self, Error};
+use crate::pack::{self, pack};
+use crate::state::maps::Map;
+use crate::{text, values};
+
+/// Deeper than any type that the compiler accepts.
+const MAX_DEPTH: u32 = 40;
+
+pub type Read<T> = Result<T, Error>;
+
+/// What became of a saved value.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fate {
+    Kept(Word),
+    /// It cannot do without something that is gone.
+    Dropped,
+}
+
+pub struct Reader<'a> {
+    pub bytes: &'a [u8],
+    names: Vec<&'a str>,
+    /// From `[saved id]` to the actor, or to `NONE` if it is retired.
+    pub actors: Map,
+    /// Set when a value does not fit its type. Reading goes on past it.
+    pub type_changed: bool,
+    /// The first member or field that is gone but not retired.
+    pub loss: Option<Error>,
+}
+
+pub fn damaged() -> Error {
+    Error::new("corrupt-save", &["the save is damaged: its contents do not make sense"])
+}
+
+pub fn is_retired(what: &str, name: &str) -> bool {
+    pack::texts(pack().retired)
+        .any(|entry| entry.strip_prefix(what).and_then(|rest| rest.strip_prefix(' ')) == Some(name))
+}
+
+/// Refuses to lose something, unless the pack has retired it.
+pub fn allow_loss(what: &str, name: &str) -> Read<()> {
+    if is_retired(what, name) {
+        return Ok(());
+    }
+    let advice = "`, which these rules lack. If it was renamed, add `was=`; to drop it, write `retired ";
+    Err(Error::new("incompatible-save", &["the save holds the ", what, " `", name, advice, what, " ", name, "`"]))
+}
+
+/// Finds what a save calls `wanted`. A current name comes before a former one.
+#[inline(never)]
+pub fn resolve(count: usize, name_at: &dyn Fn(usize) -> Option<&'static Name>, wanted: &str) -> Option<usize> {
+    let current = (0..count).find(|&index| name_at(index).is_some_and(|name| pack::name(name) == wanted));
+    current.or_else(|| {
+        (0..count).find(|&index| name_at(index).is_some_and(|name| pack::texts(name.was).any(|was| was == wanted)))
+    })
+}
+
+fn resolve_field(ty: &Type, wanted: &str) -> Option<usize> {
+    let fields = pack::fields(ty);
+    resolve(fields.len(), &|index| Some(&fields[index].name), wanted)
+}
+
+/// What a new field of a saved record starts as.
+fn default_of(ty: &Type) -> Option<Word> {
+    match ty.kind {
+        kind::OPTIONAL => Some(NONE),
+        kind::ENUM | kind::ACTOR => None,
+        kind::RECORD => pack::fields(ty)
+            .iter()
+            .try_fold(0, |record, field| Some(values::push(record, default_of(pack::ty(field.ty))?))),
+        _ => Some(0),
+    }
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(bytes: &'a [u8]) -> Self {
+        Self { bytes, names: Vec::new(), actors: Map::new(), type_changed: false, loss: None }
+    }
+
+    fn take(&mut self, count: usize) -> Read<&'a [u8]> {
+        self.bytes.split_off(..count).ok_or_else(damaged)
+    }
+
+    fn byte(&mut self) -> Read<u8> {
+        self.bytes.split_off_first().copied().ok_or_else(damaged)
+    }
+
+    pub fn count_up_to(&mut self, most: u64) -> Read<u64> {
+        let mut count = 0;
+        for shift in (0..63).step_by(7) {
+            let byte = self.byte()?;
+            count |= u64::from(byte & 0x7f) << shift;
+            if byte < 0x80 && count <= most {
+                return Ok(count);
+            } else if byte < 0x80 {
+                break;
+            }
+        }
+        Err(damaged())
+    }
+
+    /// How many of something follow, each of at least one byte.
+    pub fn length(&mut self) -> Read<usize> {
+        self.count_up_to(self.bytes.len() as u64).map(|count| count as usize)
+    }
+
+    pub fn word(&mut self) -> Read<Word> {
+        self.take(8)?.try_into().map(Word::from_le_bytes).map_err(|_| damaged())
+    }
+
+    pub fn text(&mut self) -> Read<&'a str> {
+        let length = self.length()?;
+        core::str::from_utf8(self.take(length)?).map_err(|_| damaged())
+    }
+
+    pub fn name(&mut self) -> Read<&'a str> {
+        let number = self.count_up_to(self.names.len() as u64)? as usize;
+        if number > 0 {
+            return Ok(self.names[number - 1]);
+        }
+        let name = self.text()?;
+        if self.names.len() >= limits::LIST_ITEMS as usize {
+            return Err(damaged());
+        }
+        self.names.push(name);
+        Ok(name)
+    }
+
+    pub fn actor(&mut self) -> Read<Word> {
+        let id = self.count_up_to(u32::MAX.into())?;
+        self.actors.get(&[id as Word, 0, 0]).copied().ok_or_else(damaged)
+    }
+
+    fn lose(&mut self, what: &str, name: &str) {
+        if self.loss.is_none() {
+            self.loss = allow_loss(what, name).err();
+        }
+    }
+
+    /// Reads a value as `ty`, or with no type skips it.
+    pub fn value(&mut self, ty: Option<&'static Type>, depth: u32) -> Read<Fate> {
+        failure::take()?;
+        if depth > MAX_DEPTH {
+            return Err(damaged());
+        }
+        if let Some(optional) = ty.filter(|ty| ty.kind == kind::OPTIONAL) {
+            let is_none = self.bytes.first() == Some(&mark::NONE);
+            let fate = self.value((!is_none).then(|| pack::ty(optional.inner)), depth)?;
+            return Ok(if fate == Fate::Dropped { Fate::Kept(NONE) } else { fate });
+        }
+        let of_kind = |wanted| ty.filter(|ty| ty.kind == wanted);
+        let (found, word) = match self.byte()? {
+            mark::NONE => (kind::OPTIONAL, None),
+            mark::FALSE => (kind::BOOL, Some(0)),
+            mark::TRUE => (kind::BOOL, Some(1)),
+            mark::INT => {
+                let zigzag = self.count_up_to(limits::INT as u64 * 2)? as Word;
+                let int = zigzag >> 1 ^ -(zigzag & 1);
+                if of_kind(kind::NUMBER).is_some() {
+                    (kind::NUMBER, Some(values::from_number(int as f64)))
+                } else {
+                    (kind::INT, Some(int))
+                }
+            }
+            mark::NUMBER => {
+                let number = Some(values::to_number(self.word()?)).filter(|number| number.is_finite());
+                (kind::NUMBER, Some(values::from_number(number.ok_or_else(damaged)?)))
+            }
+            mark::TEXT => (kind::TEXT, Some(text::make(self.text()?))),
+            mark::ACTOR => (kind::ACTOR, Some(self.actor()?).filter(|&actor| actor != NONE)),
+            mark::MEMBER => (kind::ENUM, self.member(of_kind(kind::ENUM))?),
+            mark::LIST => {
+                let mut list = 0;
+                for _ in 0..self.length()? {
+                    if let Fate::Kept(item) =
+                        self.value(of_kind(kind::LIST).map(|list| pack::ty(list.inner)), depth + 1)?
+                    {
+                        list = values::push(list, item);
+                    }
+                }
+                (kind::LIST, Some(list))
+            }
+            mark::RECORD => (kind::RECORD, self.record(of_kind(kind::RECORD), depth + 1)?),
+            _ => return Err(damaged()),
+        };
+        failure::take()?;
+        self.type_changed |= ty.is_some_and(|ty| ty.kind != found);
+        Ok(word.filter(|_| of_kind(found).is_some()).map_or(Fate::Dropped, Fate::Kept))
+    }
+
+    fn member(&mut self, ty: Option<&Type>) -> Read<Option<Word>> {
+        let name = self.name()?;
+        let Some(ty) = ty else { return Ok(None) };
+        let member = resolve_field(ty, name);
+        match (member, pack::name(&ty.name)) {
+            (Some(_), _) => {}
+            (None, "unlock") => self.lose("unlock", name),
+            (None, "tag" | "ability") => self.lose("tag", name),
+            (None, of) => self.lose("member", &(String::from(of) + "::" + name)),
+        }
+        Ok(member.map(|member| member as Word))
+    }
+
+    fn record(&mut self, ty: Option<&'static Type>, depth: u32) -> Read<Option<Word>> {
+        let mut fates = alloc::vec![None; ty.map_or(0, |ty| ty.fields.length as usize)];
+        for _ in 0..self.length()? {
+            let name = self.name()?;
+            match ty.map(|ty| (ty, resolve_field(ty, name))) {
+                Some((ty, Some(index))) => fates[index] = Some(self.value(Some(pack::item_type(ty, index)), depth)?),
+                Some((ty, None)) => {
+                    self.lose("field", &(String::from(pack::name(&ty.name)) + "." + name));
+                    self.value(None, depth)?;
+                }
+                None => _ = self.value(None, depth)?,
+            }
+        }
+        let Some(ty) = ty else { return Ok(None) };
+        let mut record = 0;
+        for (index, fate) in fates.into_iter().enumerate() {
+            let field = fate.or_else(|| default_of(pack::item_type(ty, index)).map(Fate::Kept));
+            self.type_changed |= field.is_none();
+            let Some(Fate::Kept(word)) = field else { return Ok(None) };
+            record = values::push(record, word);
+        }
+        Ok(Some(record))
+    }
+}

@@ -1,0 +1,97 @@
+//! Removing actors as a call ends, with every reference to them.
+
+use alloc::vec::Vec;
+
+use tagalong_abi::descriptor::{Slot, Type, kind};
+use tagalong_abi::layout::{NONE, Word};
+
+use super::{actors, scratch, slots, tags, timers};
+use crate::engine::output;
+use crate::memory::{self, Global, items};
+use crate::pack::{self, WORLD_OWNER};
+use crate::{failure, values};
+
+static DOOMED: Global<Vec<Word>> = Global::new(Vec::new());
+
+pub fn request(actor: Word) {
+    if actors::is_declared(actor) {
+        return failure::fail(
+            "declared-actor",
+            &["`", actors::name(actor), "` is declared, so it cannot be despawned"],
+        );
+    }
+    scratch::spend(8);
+    DOOMED.get().push(actor);
+}
+
+#[inline(always)]
+pub fn is_pending() -> bool {
+    !DOOMED.get().is_empty()
+}
+
+pub fn cancel() {
+    DOOMED.get().clear();
+}
+
+fn is_gone(actor: Word) -> bool {
+    !tags::has(pack::everyone(), actor)
+}
+
+pub fn carry_out() {
+    let mut doomed = core::mem::take(DOOMED.get());
+    doomed.retain(|&actor| {
+        let is_first_request = !is_gone(actor);
+        (0..=pack::everyone()).for_each(|tag| tags::set(tag, actor, false));
+        is_first_request
+    });
+    for slot in pack::slots() {
+        if pack::ty(slot.ty).holds_actors != 0 || pack::key_types(slot).any(|key| key.holds_actors != 0) {
+            if slot.per_actor == 0 {
+                scrub_slot(slot, WORLD_OWNER);
+            } else {
+                tags::members(pack::everyone()).for_each(|owner| scrub_slot(slot, owner));
+            }
+        }
+    }
+    timers::rewrite(&scrub);
+    for actor in doomed {
+        output::remember_name(actor);
+        actors::remove(actor);
+    }
+}
+
+fn scrub_slot(slot: &Slot, owner: Word) {
+    slots::each(slot, owner, &mut |keys, word| {
+        let key_is_gone = pack::key_types(slot).zip(keys).any(|(ty, key)| scrub(ty, key).is_none());
+        let kept = if key_is_gone { None } else { scrub(pack::ty(slot.ty), word) };
+        if kept != Some(word) {
+            slots::store(slot, owner, keys, kept.unwrap_or(slot.default.word()));
+            memory::notify(slot.written, owner);
+        }
+    });
+}
+
+/// The value without the actors that are gone, or `None` if it cannot do without them.
+fn scrub(ty: &Type, word: Word) -> Option<Word> {
+    if ty.holds_actors == 0 || word == NONE {
+        return Some(word);
+    }
+    match ty.kind {
+        kind::ACTOR => (!is_gone(word)).then_some(word),
+        kind::OPTIONAL => Some(scrub(pack::ty(ty.inner), word).unwrap_or(NONE)),
+        _ => {
+            let mut rebuilt = None;
+            for (index, &item) in items(word).iter().enumerate() {
+                let kept = scrub(pack::item_type(ty, index), item);
+                if kept.is_none() && ty.kind == kind::RECORD {
+                    return None;
+                }
+                if kept != Some(item) && rebuilt.is_none() {
+                    rebuilt = Some(items(word).iter().take(index).fold(0, |list, &item| values::push(list, item)));
+                }
+                rebuilt = rebuilt.map(|list| kept.map_or(list, |item| values::push(list, item)));
+            }
+            Some(rebuilt.filter(|_| !failure::failed()).unwrap_or(word))
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! Reading and writing stats and facts by descriptor. Generated code handles plain dense ones itself.
+
+use tagalong_abi::descriptor::{Slot, purpose};
+use tagalong_abi::layout::{WORD, Word, low};
+use tagalong_abi::limits::KEYS;
+
+use super::maps::{self, Key};
+use super::{journal, owned};
+use crate::memory::{self, peek, poke};
+use crate::pack::{self, WORLD_OWNER};
+use crate::values;
+
+pub fn of(owner: Word) -> impl Iterator<Item = &'static Slot> {
+    pack::slots().iter().filter(move |slot| (slot.per_actor == 0) == (owner == WORLD_OWNER))
+}
+
+pub fn is_sparse(slot: &Slot) -> bool {
+    slot.cells == 0
+}
+
+pub fn address(slot: &Slot, owner: Word) -> u32 {
+    low(owner) + slot.offset
+}
+
+fn cell(slot: &Slot, owner: Word, keys: Key) -> u32 {
+    let index = pack::key_types(slot).zip(keys).fold(0, |index, (ty, key)| index * ty.fields.length + low(key));
+    address(slot, owner) + index * WORD
+}
+
+/// The keys of a dense slot's cell.
+pub fn keys_of(slot: &Slot, mut cell: u32) -> Key {
+    let mut keys = [0; KEYS];
+    for (key, ty) in keys.iter_mut().zip(pack::key_types(slot)).rev() {
+        let members = ty.fields.length.max(1);
+        *key = Word::from(cell % members);
+        cell /= members;
+    }
+    keys
+}
+
+pub fn load(slot: &Slot, owner: Word, keys: Key) -> Word {
+    if is_sparse(slot) {
+        maps::get(address(slot, owner), keys).unwrap_or(slot.default.word())
+    } else {
+        peek(cell(slot, owner, keys))
+    }
+}
+
+/// Writes without clamping or waking.
+pub fn store(slot: &Slot, owner: Word, keys: Key, word: Word) {
+    let ty = pack::ty(slot.ty);
+    if !is_sparse(slot) {
+        owned::release(ty, peek(cell(slot, owner, keys)));
+        return journal::write(cell(slot, owner, keys), owned::keep(ty, word));
+    }
+    let map = address(slot, owner);
+    if ty.owns_memory != 0 {
+        owned::release(ty, maps::get(map, keys).unwrap_or(0));
+    }
+    maps::put(map, keys, (!values::equal(ty, word, slot.default.word())).then(|| owned::keep(ty, word)));
+}
+
+pub fn append(slot: &Slot, owner: Word, keys: Key, item: Word) {
+    let ty = pack::ty(slot.ty);
+    if !is_sparse(slot) {
+        let cell = cell(slot, owner, keys);
+        return journal::write(cell, owned::append(ty, peek(cell), item));
+    }
+    let map = address(slot, owner);
+    let list = maps::get(map, keys).unwrap_or_else(|| owned::keep(ty, slot.default.word()));
+    let list = owned::append(ty, list, item);
+    maps::put(map, keys, Some(list));
+    if values::equal(ty, list, slot.default.word()) {
+        store(slot, owner, keys, list);
+    }
+}
+
+/// Writes as a rule would: clamped, and waking whatever reads it.
+pub fn assign(slot: &Slot, owner: Word, keys: Key, word: Word) {
+    store(slot, owner, keys, clamp(slot, owner, keys, word));
+    memory::notify(slot.written, owner);
+}
+
+fn clamp(slot: &Slot, owner: Word, keys: Key, word: Word) -> Word {
+    if slot.clamp == 0 {
+        return word;
+    }
+    let arguments = [word, owner, keys[0], keys[1], keys[2]];
+    memory::call(slot.clamp, memory::address_of(arguments.as_ptr()))
+}
+
+/// Visits each cell or entry. `visit` may write to it.
+#[inline(never)]
+pub fn each(slot: &Slot, owner: Word, visit: &mut dyn FnMut(Key, Word)) {
+    if is_sparse(slot) {
+        maps::entries(address(slot, owner), maps::FIRST).for_each(|(keys, word)| visit(keys, word));
+    }
+    for cell in 0..slot.cells {
+        visit(keys_of(slot, cell), peek(address(slot, owner) + cell * WORD));
+    }
+}
+
+/// The distinct first keys of a sparse slot, as a list.
+pub fn first_keys(slot: &Slot, owner: Word) -> Word {
+    let (mut list, mut from) = (0, maps::FIRST);
+    while let Some(([key, ..], _)) = maps::seek(address(slot, owner), from) {
+        list = values::push(list, key);
+        from[0] = key + 1;
+    }
+    list
+}
+
+/// Gives defaults to a row that owns nothing. A new row needs no journal, since undoing frees it.
+pub fn fill_row(owner: Word, is_new: bool) {
+    for slot in of(owner) {
+        for cell in 0..slot.cells {
+            let (address, word) =
+                (address(slot, owner) + cell * WORD, owned::keep(pack::ty(slot.ty), slot.default.word()));
+            if is_new { poke(address, word) } else { journal::write(address, word) }
+        }
+    }
+}
+
+pub fn fill(owner: Word) {
+    fill_row(owner, false);
+}
+
+/// Gives up what a slot owns.
+pub fn clear_slot(slot: &Slot, owner: Word) {
+    let ty = pack::ty(slot.ty);
+    if is_sparse(slot) {
+        each(slot, owner, &mut |keys, _| store(slot, owner, keys, slot.default.word()));
+    } else if ty.owns_memory != 0 {
+        each(slot, owner, &mut |_, word| owned::release(ty, word));
+    }
+}
+
+/// Gives up all that a row owns. It must then be filled or freed.
+pub fn clear(owner: Word) {
+    of(owner).for_each(|slot| clear_slot(slot, owner));
+}
+
+pub fn copy_stats(from: Word, to: Word) {
+    for slot in of(to).filter(|slot| slot.purpose == purpose::STAT) {
+        each(slot, from, &mut |keys, word| store(slot, to, keys, word));
+    }
+}
+
+pub fn clamp_row(owner: Word, wanted: fn(&Slot) -> bool) {
+    for slot in of(owner).filter(|slot| slot.clamp != 0 && wanted(slot)) {
+        each(slot, owner, &mut |keys, word| store(slot, owner, keys, clamp(slot, owner, keys, word)));
+    }
+}

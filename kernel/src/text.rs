@@ -1,0 +1,69 @@
+//! Making text.
+
+use alloc::string::String;
+
+use tagalong_abi::descriptor::{Type, kind};
+use tagalong_abi::layout::{Word, high, low, pair};
+use tagalong_abi::limits::TEXT_BYTES;
+
+use crate::memory::{self, address_of};
+use crate::state::{actors, scratch};
+use crate::{failure, pack};
+
+/// As JavaScript prints it.
+pub fn number(value: f64) -> String {
+    ryu_js::Buffer::new().format(value).into()
+}
+
+fn lend(text: &'static str) -> Word {
+    pair(text.len() as u32, address_of(text.as_ptr()))
+}
+
+fn reserve(bytes: u64) -> Option<u32> {
+    if bytes > u64::from(TEXT_BYTES) {
+        failure::exceed(TEXT_BYTES, "bytes in one text");
+    }
+    (!failure::failed()).then(|| scratch::allocate(bytes as u32))
+}
+
+/// A copy that lasts as long as the transaction.
+pub fn make(text: &str) -> Word {
+    reserve(text.len() as u64).map_or(0, |address| {
+        memory::copy(address_of(text.as_ptr()), address, text.len() as u32);
+        pair(text.len() as u32, address)
+    })
+}
+
+pub fn show(ty: &Type, word: Word) -> Word {
+    match ty.kind {
+        kind::BOOL => lend(if word == 0 { "false" } else { "true" }),
+        kind::INT => make(ryu_js::Buffer::new().format(word as f64)),
+        kind::NUMBER => make(ryu_js::Buffer::new().format(f64::from_bits(word as u64))),
+        kind::ACTOR => lend(actors::name(word)),
+        kind::ENUM => lend(pack::member_name(ty, word)),
+        _ => word,
+    }
+}
+
+pub fn join(parts: &[Word], separator: Word) -> Word {
+    let separators = parts.len().saturating_sub(1) as u64 * u64::from(high(separator));
+    let bytes = parts.iter().fold(separators, |sum, &part| sum + u64::from(high(part)));
+    let Some(start) = reserve(bytes) else { return 0 };
+    let mut end = start;
+    for (index, &part) in parts.iter().enumerate() {
+        for piece in [if index == 0 { 0 } else { separator }, part] {
+            memory::copy(low(piece), end, high(piece));
+            end += high(piece);
+        }
+    }
+    pair(bytes as u32, start)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn numbers_print_as_in_javascript() {
+        let printed = [81.0, 0.1 + 0.2, 1e21, 1e20, 1.5e-7, -0.0].map(super::number);
+        assert_eq!(printed, ["81", "0.30000000000000004", "1e+21", "100000000000000000000", "1.5e-7", "0"]);
+    }
+}

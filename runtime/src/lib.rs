@@ -1,0 +1,37 @@
+//! Loads a compiled Tagalong pack and plays events through it, within limits on memory and time.
+//!
+//! ```no_run
+//! use serde::Deserialize;
+//! use tagalong_runtime::{Pack, json};
+//!
+//! #[derive(Deserialize)]
+//! struct Left { who: String, farewell: String }
+//!
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let pack = Pack::new(&std::fs::read("first.wasm")?)?;
+//! let mut world = pack.world(0)?;
+//! world.send("recruit", json!({"who": "kael"}))?;
+//! for outcome in world.send("betrayal", ())? {
+//!     if let Some(Left { who, farewell }) = outcome.read("left")? {
+//!         println!("{who} has gone: {farewell}");
+//!     }
+//! }
+//! # Ok(()) }
+//! ```
+//!
+//! A [`Pack`] is cheap to clone and can be shared between threads. Each [`World`] is one game.
+
+mod error;
+mod exports;
+mod pack;
+pub mod packed;
+pub mod script;
+mod values;
+mod world;
+
+pub use error::{Error, Result};
+pub use pack::{Options, Pack};
+pub use serde_json::{Value, json};
+pub use tagalong_abi::limits::SAVE_BYTES;
+pub use tagalong_wit::manifest::{self, Manifest};
+pub use world::{NewActor, Outcome, Place, World};

@@ -1,0 +1,149 @@
+//! A compiled component, and the sandbox that its worlds run in.
+
+use std::path::PathBuf;
+use std::sync::{Arc, LazyLock};
+use std::time::Duration;
+
+use tagalong_wit::manifest::Manifest;
+use wasmtime::component::{Component, ComponentNamedList, InstancePre, Lift, Linker, Lower, TypedFunc};
+use wasmtime::{Cache, CacheConfig, Config, Engine, Store, StoreLimits, StoreLimitsBuilder};
+
+use crate::exports::Exports;
+use crate::{Error, Result, World};
+
+const CLOCK_TICK: Duration = Duration::from_millis(50);
+
+/// The sandbox's limits. The defaults are above anything that a pack's own limits let it use.
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub component_bytes: usize,
+    /// For each world, and for each result that it returns.
+    pub memory_bytes: usize,
+    /// For each call. A world that runs past it is lost.
+    pub time: Duration,
+    /// Where to keep machine code between runs. It is run without checks, so only this user may be able to write there.
+    pub cache: Option<PathBuf>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { component_bytes: 64 << 20, memory_bytes: 1 << 30, time: Duration::from_secs(60), cache: None }
+    }
+}
+
+/// A pack, compiled to machine code once for all of its worlds.
+#[derive(Clone)]
+pub struct Pack(Arc<Loaded>);
+
+struct Loaded {
+    prepared: InstancePre<StoreLimits>,
+    options: Options,
+    manifest: Manifest,
+}
+
+impl Pack {
+    pub fn new(component: &[u8]) -> Result<Self> {
+        Self::with_options(component, Options::default())
+    }
+
+    pub fn with_options(component: &[u8], options: Options) -> Result<Self> {
+        static SHARED: LazyLock<Result<Engine>> = LazyLock::new(|| engine(None));
+        if component.len() > options.component_bytes {
+            return Err(Error::bad_component(format!(
+                "the component is larger than {} bytes",
+                options.component_bytes
+            )));
+        }
+        let engine = if options.cache.is_some() { engine(options.cache.clone()) } else { SHARED.clone() }?;
+        let unusable = |error: wasmtime::Error| {
+            Error::bad_component(format!("this is not a WebAssembly component: {}", error.root_cause()))
+        };
+        let component = Component::from_binary(&engine, component).map_err(unusable)?;
+        if let Some((name, _)) = component.component_type().imports(&engine).next() {
+            return Err(Error::bad_component(format!(
+                "the component asks to import `{name}`; a pack may import nothing"
+            )));
+        }
+        let prepared = Linker::new(&engine).instantiate_pre(&component).map_err(unusable)?;
+
+        let mut sandbox = Sandbox::new(&prepared, &options)?;
+        let (manifest,) = sandbox.call(|exports| exports.manifest, ())?;
+        let manifest = serde_json::from_str(&manifest)
+            .map_err(|error| Error::bad_component(format!("the manifest is malformed: {error}")))?;
+        Ok(Self(Arc::new(Loaded { prepared, options, manifest })))
+    }
+
+    pub fn manifest(&self) -> &Manifest {
+        &self.0.manifest
+    }
+
+    /// Begins a new game.
+    pub fn world(&self, seed: u64) -> Result<World> {
+        World::start(self.clone(), Sandbox::new(&self.0.prepared, &self.0.options)?, seed)
+    }
+}
+
+fn engine(cache: Option<PathBuf>) -> Result<Engine> {
+    let build = || {
+        let mut config = Config::new();
+        config
+            .epoch_interruption(true)
+            .wasm_multi_memory(false)
+            .wasm_memory64(false)
+            .wasm_relaxed_simd(false)
+            .table_lazy_init(false);
+        if let Some(folder) = cache {
+            config.cache(Some(Cache::new(CacheConfig::new().with_directory(std::path::absolute(folder)?).clone())?));
+        }
+        let engine = Engine::new(&config)?;
+        let watched = engine.weak();
+        std::thread::Builder::new().name("tagalong-clock".into()).spawn(move || {
+            while watched.upgrade().inspect(Engine::increment_epoch).is_some() {
+                std::thread::sleep(CLOCK_TICK);
+            }
+        })?;
+        wasmtime::Result::<_>::Ok(engine)
+    };
+    build().map_err(|error| Error::new("engine", format!("cannot set up WebAssembly: {error:#}")))
+}
+
+/// One instance of the component.
+pub struct Sandbox {
+    store: Store<StoreLimits>,
+    exports: Exports,
+    ticks_per_call: u64,
+    /// After a trap an instance is in no known state.
+    fatal: Option<Error>,
+}
+
+impl Sandbox {
+    fn new(prepared: &InstancePre<StoreLimits>, options: &Options) -> Result<Self> {
+        let limits = StoreLimitsBuilder::new()
+            .memory_size(options.memory_bytes)
+            .memories(1)
+            .tables(4)
+            .table_elements(1 << 20)
+            .instances(8);
+        let mut store = Store::new(prepared.engine(), limits.trap_on_grow_failure(true).build());
+        store.limiter(|limits| limits);
+        store.set_hostcall_fuel(options.memory_bytes);
+        let ticks_per_call = options.time.div_duration_f64(CLOCK_TICK).ceil().min(u32::MAX.into()) as u64 + 1;
+        store.set_epoch_deadline(ticks_per_call);
+        let exports = prepared.instantiate(&mut store).and_then(|instance| Exports::of(&mut store, instance));
+        Ok(Self { exports: exports.map_err(|error| Error::from_engine(&error))?, store, ticks_per_call, fatal: None })
+    }
+
+    pub fn call<P, R>(&mut self, function: impl FnOnce(&Exports) -> TypedFunc<P, R>, params: P) -> Result<R>
+    where
+        P: ComponentNamedList + Lower,
+        R: ComponentNamedList + Lift,
+    {
+        if let Some(fatal) = &self.fatal {
+            return Err(fatal.clone());
+        }
+        self.store.set_epoch_deadline(self.ticks_per_call);
+        function(&self.exports)
+            .call(&mut self.store, params)
+            .map_err(|error| self.fatal.insert(Error::from_engine(&error)).clone())
+    }
+}

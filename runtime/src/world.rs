@@ -1,0 +1,198 @@
+//! One running game.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use wasmtime::component::{ComponentNamedList, Lift, Lower};
+
+use crate::exports::{Exports, Fallible, GuestError, GuestValue, Playing};
+use crate::pack::Sandbox;
+use crate::packed::Reply;
+use crate::{Error, Pack, Result, values};
+
+/// Something that the rules tell the game.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Outcome {
+    pub name: String,
+    pub args: Map<String, Value>,
+}
+
+fn typed<T: DeserializeOwned>(value: Value) -> Result<T> {
+    serde_json::from_value(value).map_err(|error| Error::new("wrong-type", error.to_string()))
+}
+
+impl Outcome {
+    /// Its fields as a struct, if it is called `name`.
+    pub fn read<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
+        (self.name == name).then(|| typed(self.args.clone().into())).transpose()
+    }
+
+    /// As a variant of an enum marked `#[serde(rename_all = "kebab-case")]`.
+    pub fn into_variant<T: DeserializeOwned>(self) -> Result<T> {
+        typed(Map::from_iter([(self.name, self.args.into())]).into())
+    }
+}
+
+/// A stat of one actor, or a fact.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Place {
+    pub name: String,
+    pub actor: Option<String>,
+    pub key: Vec<Value>,
+}
+
+impl Place {
+    pub fn stat(actor: &str, name: &str) -> Self {
+        Self { actor: Some(actor.into()), ..Self::fact(name) }
+    }
+
+    pub fn fact(name: &str) -> Self {
+        Self { name: name.into(), ..Self::default() }
+    }
+
+    /// Adds a key: an actor's or member's name, or an int.
+    pub fn key(mut self, key: impl Into<Value>) -> Self {
+        self.key.push(key.into());
+        self
+    }
+
+    fn keys(&self) -> Vec<GuestValue> {
+        self.key.iter().map(values::head).collect()
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct NewActor {
+    pub name: String,
+    /// Another actor, whose stats and tags it starts with.
+    pub like: Option<String>,
+    pub stats: Map<String, Value>,
+    pub tags: Vec<String>,
+}
+
+pub struct World {
+    pack: Pack,
+    sandbox: Sandbox,
+}
+
+impl World {
+    pub(crate) fn start(pack: Pack, sandbox: Sandbox, seed: u64) -> Result<Self> {
+        let mut world = Self { pack, sandbox };
+        world.restart(seed)?;
+        Ok(world)
+    }
+
+    pub fn pack(&self) -> &Pack {
+        &self.pack
+    }
+
+    /// Begins a new game in the same instance.
+    pub fn restart(&mut self, seed: u64) -> Result<()> {
+        self.call(|exports| exports.start, (seed,))
+    }
+
+    /// `args` is a struct or map of the event's parameters, or `()`. A refusal is the outcome `refused`, not an error.
+    pub fn send(&mut self, event: &str, args: impl Serialize) -> Result<Vec<Outcome>> {
+        self.outcomes(|exports| exports.send, (event.into(), values::arguments(args)?))
+    }
+
+    /// What [`World::send`] would give, changing nothing.
+    pub fn preview(&mut self, event: &str, args: impl Serialize) -> Result<Vec<Outcome>> {
+        self.outcomes(|exports| exports.preview, (event.into(), values::arguments(args)?))
+    }
+
+    pub fn advance(&mut self, ticks: u64) -> Result<Vec<Outcome>> {
+        self.outcomes(|exports| exports.advance, (ticks.try_into().unwrap_or(i64::MAX),))
+    }
+
+    /// Evaluates a `def`, a `value` or a built-in query.
+    pub fn query<T: DeserializeOwned>(&mut self, name: &str, args: impl Serialize) -> Result<T> {
+        typed(values::answer(self.call(|exports| exports.query, (name.into(), values::arguments(args)?))?)?)
+    }
+
+    pub fn get<T: DeserializeOwned>(&mut self, place: &Place) -> Result<T> {
+        typed(values::answer(
+            self.call(|exports| exports.get, (place.name.clone(), place.actor.clone(), place.keys()))?,
+        )?)
+    }
+
+    pub fn set(&mut self, place: &Place, value: impl Serialize) -> Result<Vec<Outcome>> {
+        let mut fields = Vec::new();
+        values::flatten(String::new(), values::to_json(value)?, &mut fields);
+        self.outcomes(|exports| exports.set, (place.name.clone(), place.actor.clone(), place.keys(), fields))
+    }
+
+    pub fn spawn(&mut self, actor: &NewActor) -> Result<Vec<Outcome>> {
+        self.outcomes(
+            |exports| exports.spawn,
+            (actor.name.clone(), actor.like.clone(), values::arguments(&actor.stats)?, actor.tags.clone()),
+        )
+    }
+
+    pub fn despawn(&mut self, actor: &str) -> Result<Vec<Outcome>> {
+        self.outcomes(|exports| exports.despawn, (actor.into(),))
+    }
+
+    pub fn tag(&mut self, actor: &str, tag: &str) -> Result<Vec<Outcome>> {
+        self.outcomes(|exports| exports.tag, (tag.into(), actor.into()))
+    }
+
+    pub fn untag(&mut self, actor: &str, tag: &str) -> Result<Vec<Outcome>> {
+        self.outcomes(|exports| exports.untag, (tag.into(), actor.into()))
+    }
+
+    /// Those with a tag, in the order they joined; with none, every actor, oldest first.
+    pub fn actors(&mut self, tag: Option<&str>) -> Result<Vec<String>> {
+        self.call(|exports| exports.actors, (tag.map(String::from),))
+    }
+
+    /// Makes many calls at once through the packed interface. See [`crate::packed::Batch`].
+    pub fn run(&mut self, calls: impl Into<Vec<f64>>) -> Result<Reply> {
+        self.call(|exports| exports.run, (calls.into(),)).map(Reply)
+    }
+
+    pub fn save(&mut self) -> Result<Vec<u8>> {
+        self.sandbox.call(|exports| exports.save, ()).map(|(bytes,)| bytes)
+    }
+
+    /// A save that is refused leaves the world as it was.
+    pub fn load(&mut self, save: &[u8]) -> Result<()> {
+        if save.len() > tagalong_abi::limits::SAVE_BYTES {
+            return Err(Error::new("limit", "the save is larger than 256 MiB"));
+        }
+        self.call(|exports| exports.load, (save.to_vec(),))
+    }
+
+    /// A hash of the whole state, equal on every host that made the same calls.
+    pub fn digest(&mut self) -> Result<u64> {
+        self.sandbox.call(|exports| exports.digest, ()).map(|(digest,)| digest)
+    }
+
+    /// Goes on under other rules, as if saved and loaded. If they cannot take the state, the old rules stay.
+    pub fn reload(&mut self, pack: &Pack) -> Result<()> {
+        let mut successor = pack.world(0)?;
+        successor.load(&self.save()?)?;
+        *self = successor;
+        Ok(())
+    }
+
+    fn call<P: ComponentNamedList + Lower, T>(
+        &mut self,
+        function: impl FnOnce(&Exports) -> Fallible<P, T>,
+        params: P,
+    ) -> Result<T>
+    where
+        (std::result::Result<T, GuestError>,): ComponentNamedList + Lift,
+    {
+        self.sandbox.call(function, params)?.0.map_err(|GuestError { code, message }| Error { code, message })
+    }
+
+    fn outcomes<P: ComponentNamedList + Lower>(
+        &mut self,
+        function: impl FnOnce(&Exports) -> Playing<P>,
+        params: P,
+    ) -> Result<Vec<Outcome>> {
+        let outcomes = self.call(function, params)?.into_iter();
+        outcomes.map(|outcome| Ok(Outcome { name: outcome.name, args: values::record(outcome.args)? })).collect()
+    }
+}

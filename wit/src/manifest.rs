@@ -1,0 +1,110 @@
+//! What a pack tells its host about itself. An item's position in its list is its id in the packed interface.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Manifest {
+    pub name: String,
+    pub version: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub doc: String,
+    /// Changes when a name, id or type does; edits to rules and docs leave it alone.
+    pub hash: String,
+    pub enums: Vec<Enum>,
+    pub records: Vec<Signature>,
+    /// The declared actors. Spawned ones take the ids after them.
+    pub actors: Vec<Item>,
+    /// Tags, then abilities.
+    pub tags: Vec<Item>,
+    pub unlocks: Vec<Item>,
+    /// Stats and facts.
+    pub state: Vec<State>,
+    /// Events and actions. An action's first parameter is `self`.
+    pub events: Vec<Signature>,
+    pub outcomes: Vec<Signature>,
+    pub queries: Vec<Signature>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Item {
+    pub name: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub doc: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Enum {
+    pub name: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub doc: String,
+    pub members: Vec<String>,
+}
+
+/// A name with typed fields: a record, event, outcome or query.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Signature {
+    pub name: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub doc: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub fields: Vec<Field>,
+    /// The type of a query's answer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub gives: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Field {
+    pub name: String,
+    /// As the rules write it: `int`, `role?`, `spot...`.
+    #[serde(rename = "type")]
+    pub ty: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct State {
+    pub name: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub doc: String,
+    pub kind: StateKind,
+    #[serde(rename = "type")]
+    pub ty: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub keys: Vec<String>,
+    /// Bounds appear only where they are constant.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub min: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum StateKind {
+    /// One for each actor.
+    Stat,
+    /// One for the world.
+    Fact,
+}
+
+impl Manifest {
+    pub fn event_id(&self, name: &str) -> Option<usize> {
+        self.events.iter().position(|event| event.name == name)
+    }
+
+    pub fn outcome_id(&self, name: &str) -> Option<usize> {
+        self.outcomes.iter().position(|outcome| outcome.name == name)
+    }
+
+    pub fn query_id(&self, name: &str) -> Option<usize> {
+        self.queries.iter().position(|query| query.name == name)
+    }
+
+    pub fn actor_id(&self, name: &str) -> Option<usize> {
+        self.actors.iter().position(|actor| actor.name == name)
+    }
+
+    pub fn members(&self, enum_name: &str) -> Option<&[String]> {
+        self.enums.iter().find(|found| found.name == enum_name).map(|found| found.members.as_slice())
+    }
+}
