@@ -1,0 +1,52 @@
+/** What a pack tells its host about itself. An item's position in its list is its id in the packed interface. */
+export interface Manifest {
+  name: string;
+  version: string;
+  doc?: string;
+  /** Changes when a name, id or type does; edits to rules and docs leave it alone. */
+  hash: string;
+  enums: Enum[];
+  records: Signature[];
+  /** The declared actors. Spawned ones take the ids after them. */
+  actors: Item[];
+  /** Tags, then abilities. */
+  tags: Item[];
+  unlocks: Item[];
+  /** Stats and facts. */
+  state: State[];
+  /** Events and actions. An action's first parameter is `self`. */
+  events: Signature[];
+  outcomes: Signature[];
+  queries: Signature[];
+}
+
+export interface Item {
+  name: string;
+  doc?: string;
+}
+
+export interface Enum extends Item {
+  members: string[];
+}
+
+/** A name with typed fields: a record, event, outcome or query. */
+export interface Signature extends Item {
+  fields?: Field[];
+  /** The type of a query's answer. */
+  gives?: string;
+}
+
+export interface Field {
+  name: string;
+  /** As the rules write it: `int`, `role?`, `spot...`. */
+  type: string;
+}
+
+export interface State extends Item {
+  kind: "stat" | "fact";
+  type: string;
+  keys?: string[];
+  /** Bounds appear only where they are constant. */
+  min?: number;
+  max?: number;
+}
