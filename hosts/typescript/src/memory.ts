@@ -191,7 +191,7 @@ export class Memory {
 
   #nextValue(fields: Cursor, depth: number): Value {
     if (fields.at >= fields.end || depth > MAX_DEPTH) throw malformed();
-    const kind: Case = this.#view.getUint8(fields.at + SLICE_BYTES);
+    const kind = this.#view.getUint8(fields.at + SLICE_BYTES);
     const payload = fields.at + SLICE_BYTES + PAYLOAD_OFFSET;
     fields.at += FIELD_BYTES;
     switch (kind) {

@@ -20,15 +20,8 @@ export interface Outcome {
 }
 
 /** The cases of the WIT variant `value`, in order. */
-export const enum Case {
-  Nothing,
-  Boolean,
-  Integer,
-  Number,
-  Text,
-  Items,
-  Fields,
-}
+export const Case = { Nothing: 0, Boolean: 1, Integer: 2, Number: 3, Text: 4, Items: 5, Fields: 6 } as const;
+type Case = (typeof Case)[keyof typeof Case];
 
 /** A list's or record's payload is a count; its contents follow it. */
 export interface FlatField {
