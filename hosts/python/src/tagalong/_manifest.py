@@ -1,0 +1,46 @@
+from typing import Literal, NotRequired, TypedDict
+
+
+class Item(TypedDict):
+    name: str
+    doc: NotRequired[str]
+
+
+class Enum(Item):
+    members: list[str]
+
+
+class Field(TypedDict):
+    name: str
+    type: str
+
+
+class Signature(Item):
+    """A record, event, outcome or query."""
+
+    fields: NotRequired[list[Field]]
+    gives: NotRequired[str]
+
+
+class State(Item):
+    kind: Literal["stat", "fact"]
+    type: str
+    keys: NotRequired[list[str]]
+    min: NotRequired[float]
+    max: NotRequired[float]
+
+
+class Manifest(Item):
+    """What a pack tells its host about itself. An item's position in its list is its id in the packed interface."""
+
+    version: str
+    hash: str
+    enums: list[Enum]
+    records: list[Signature]
+    actors: list[Item]
+    tags: list[Item]
+    unlocks: list[Item]
+    state: list[State]
+    events: list[Signature]
+    outcomes: list[Signature]
+    queries: list[Signature]

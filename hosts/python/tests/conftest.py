@@ -1,0 +1,36 @@
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tagalong import Pack
+
+ROOT = Path(__file__).parents[3]
+PROBE = ROOT / "hosts/typescript/test/probe"
+
+
+def tagalong(*arguments):
+    """Exit 1 only says that a script's line failed, which some are meant to."""
+    done = subprocess.run([os.environ.get("TAGALONG", "tagalong"), *arguments], capture_output=True, check=False)
+    assert done.returncode == 0 or (arguments[0], done.returncode) == ("run", 1), done.stderr.decode()
+    return done.stdout.decode()
+
+
+@pytest.fixture(scope="session")
+def built(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("built")
+    tagalong("build", PROBE, "-o", folder / "probe.wasm")
+    tagalong("build", PROBE, "--core", "-o", folder / "core.wasm")
+    tagalong("build", ROOT / "packs/first", "-o", folder / "first.wasm")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def pack(built):
+    return Pack.from_file(built / "probe.wasm")
+
+
+@pytest.fixture
+def world(pack):
+    return pack.world()
