@@ -50,6 +50,7 @@ codes! {
         Circle "circle"
         RollNotAllowed "roll-not-allowed"
         KnowledgeWall "knowledge-wall"
+        BreaksSaves "breaks-saves"
     }
     warnings {
         NeverTrue "never-true"
@@ -60,6 +61,7 @@ codes! {
         NearMiss "near-miss"
         Endless "endless"
         Overshadowed "overshadowed"
+        BreaksHosts "breaks-hosts"
     }
 }
 
@@ -211,7 +213,10 @@ impl Diagnostics {
     /// In source order. Text that is checked more than once, such as a table's `where=`, is reported once.
     pub fn into_sorted(mut self) -> Vec<Diagnostic> {
         self.list.sort_by_key(|diagnostic| (diagnostic.span, diagnostic.code));
-        self.list.dedup_by_key(|diagnostic| (diagnostic.span, diagnostic.code));
+        let mut seen = std::collections::HashSet::new();
+// What is gone from a pack has no place of its own, so several such reports may share one.
+let detail = |diagnostic: &Diagnostic| matches!(diagnostic.code, Code::BreaksSaves | Code::BreaksHosts).then(|| diagnostic.message.clone());
+self.list.retain(|diagnostic| seen.insert((diagnostic.span, diagnostic.code, detail(diagnostic))));
         self.list
     }
 }

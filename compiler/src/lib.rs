@@ -13,6 +13,7 @@ mod analysis;
 mod check;
 mod diagnostic;
 mod emit;
+pub mod instrument;
 mod ir;
 pub mod limits;
 mod load;
@@ -23,24 +24,28 @@ mod syntax;
 
 pub use diagnostic::{Code, Diagnostic, Fix, Report, nearest};
 pub use emit::KERNEL;
-pub use load::{Files, MemoryFiles};
+pub use load::{Files, MemoryFiles, decode};
 pub use outline::{Outline, Symbol};
 pub use source::{FileId, Position, Source, Sources, Span};
 pub use tagalong_wit::manifest::Manifest;
 
 use analysis::calls::Summaries;
 use diagnostic::Diagnostics;
+use instrument::{Instrument, Point, Trace};
 use scenario::Scenario;
 
 /// Enough for the deepest input that [`limits`] lets through. Only the part in use is ever touched.
 const STACK_BYTES: usize = 512 << 20;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Options {
+pub struct Options<'a> {
     /// Compiles the scenarios in too, for `tagalong test`.
     pub with_scenarios: bool,
     /// Stops once the diagnostics are known.
     pub check_only: bool,
+pub instrument: Instrument,
+/// A released pack, whose saves and hosts this one should go on serving.
+pub against: Option<&'a Manifest>,
 }
 
 #[derive(Default)]
@@ -59,6 +64,8 @@ pub struct Output {
     pub core: Vec<u8>,
     pub manifest: Manifest,
     pub scenarios: Vec<Scenario>,
+pub points: Vec<Point>,
+pub trace: Trace,
 }
 
 impl Compilation {
@@ -86,24 +93,28 @@ fn run_phases(
     if loaded.is_incomplete {
         return None;
     }
-    let check::Checked { mut program, scenarios, outline, conditions } =
-        check::check(loaded, files, sources, diagnostics, options.with_scenarios);
-    compilation.outline = outline;
-
+    let mut checked = check::check(loaded, files, sources, diagnostics, &options);
     let before = diagnostics.len();
-    let mut summaries = Summaries::of(&program, diagnostics);
+    let mut summaries = Summaries::of(&checked.program, diagnostics);
     if diagnostics.len() == before {
-        analysis::circles::check(&program, diagnostics);
-        analysis::wall::check(&program, sources, diagnostics);
+        analysis::circles::check(&checked.program, diagnostics);
+        analysis::wall::check(&checked.program, sources, diagnostics);
     }
-    if diagnostics.has_errors() {
-        return None;
+    if !diagnostics.has_errors() {
+        analysis::warn(&checked, sources, diagnostics);
+        options.against.into_iter().for_each(|old| analysis::compatibility::check(old, &checked.program, diagnostics));
     }
-    _ = conditions;
-    if options.check_only {
+    compilation.outline = std::mem::take(&mut checked.outline);
+    if diagnostics.has_errors() || options.check_only {
         return None;
     }
 
+    let check::Checked { mut program, scenarios, points, .. } = checked;
+    let (manifest, mut trace) = (emit::manifest(&program), Trace::default());
+    if options.instrument == Instrument::Trace {
+        trace = analysis::trace::add_tracing(&mut program, &points, sources);
+        summaries = Summaries::of(&program, diagnostics);
+    }
     analysis::wake::add_wakers(&mut program, &mut summaries);
     let built =
         emit::core_module(&program, &summaries, sources).and_then(|core| Ok((emit::componentize(&core)?, core)));
@@ -111,7 +122,7 @@ fn run_phases(
         _ = diagnostics.add(Code::TooLarge, program.pack.span, format!("this pack cannot be built: {reason}"))
     };
     let (component, core) = built.inspect_err(too_large).ok()?;
-    Some(Output { component, core, manifest: emit::manifest(&program), scenarios })
+    Some(Output { component, core, manifest, scenarios, points, trace })
 }
 
 /// The parsers and the checker recurse, and a caller's thread may have little room.
@@ -121,4 +132,22 @@ fn on_a_deep_stack<T: Send>(work: &(dyn Fn() -> T + Sync)) -> T {
         // A browser has no threads.
         Err(_) => work(),
     })
+}
+
+/// A file laid out in the standard way, or its diagnostics if it does not parse.
+pub fn format(path: &str, text: &str) -> Result<String, Box<Compilation>> {
+    on_a_deep_stack(&|| {
+        let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
+        syntax::tree::parse(sources.add(path, text, false), text, &mut diagnostics);
+        if diagnostics.has_errors() {
+            return Err(Box::new(Compilation { sources, diagnostics: diagnostics.into_sorted(), ..Compilation::default() }));
+        }
+        Ok(syntax::format::format(text))
+    })
+}
+
+/// The language's own words, for editors.
+pub mod words {
+    pub use crate::check::{AGGREGATES, FUNCTIONS, KEYWORDS as DECLARATIONS, STATEMENTS, STEPS as SCENARIO_STEPS};
+    pub use crate::syntax::expression::{KEYWORDS as IN_EXPRESSIONS, is_name};
 }

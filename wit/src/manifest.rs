@@ -17,12 +17,15 @@ pub struct Manifest {
     /// Tags, then abilities.
     pub tags: Vec<Item>,
     pub unlocks: Vec<Item>,
+pub thresholds: Vec<Item>,
     /// Stats and facts.
     pub state: Vec<State>,
     /// Events and actions. An action's first parameter is `self`.
     pub events: Vec<Signature>,
     pub outcomes: Vec<Signature>,
     pub queries: Vec<Signature>,
+/// The events and routines that a save may hold timers for.
+pub scheduled: Vec<Signature>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::calls::Summaries;
 use crate::ir::{
-    self, Builtin, Expr, ExprKind, Function, FunctionId, Local, Part, Place, Program, Purpose, Set, SlotId, Stmt,
+    self, Builtin, Expr, ExprKind, Function, FunctionId, Local, Part, Program, Purpose, Set, SlotId, Stmt,
     StmtKind, Type, WatcherId,
 };
 use crate::source::Span;
@@ -120,10 +120,7 @@ pub fn add_wakers(program: &mut Program, summaries: &mut Summaries) {
     // Leaving a tag arms its thresholds before anything is tested.
     for (index, watcher) in program.watchers.iter().enumerate() {
         let Some(tag) = watcher.tag else { continue };
-        let arm = watcher.fired.map(|slot| {
-            StmtKind::Write(Place { slot, owner: Some(actor.clone()), keys: Vec::new() }, Expr::bool(false, span))
-                .at(span)
-        });
+        let arm = (!watcher.is_once).then(|| StmtKind::Write(watcher.flag.clone(), Expr::bool(false, span)).at(span));
         let joined = (actor.clone().has(tag), vec![wake(WatcherId(index), true, true)]);
         bodies.entry(Input::Tag(tag)).or_default().push(StmtKind::If(vec![joined], arm.into_iter().collect()).at(span));
     }

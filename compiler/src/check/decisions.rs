@@ -292,7 +292,7 @@ impl<'a> Checker<'a> {
 
     /// The winner's `then`, which sees its candidate, its `let`s and what its `when=` proved.
     fn act(&mut self, of: &Choices, parts: &[&Node], candidate: Option<Expr>) -> Vec<Stmt> {
-        let mut body = Vec::new();
+        let mut body = self.mark("option", parts[0].span);
         if !parts.iter().flat_map(|part| &part.children).any(|child| child.is("then")) {
             return body;
         }

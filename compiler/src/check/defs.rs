@@ -16,6 +16,8 @@ use crate::ir::{Arithmetic, Builtin, Comparison, Constant, Expr, ExprKind, Field
 use crate::syntax::expression::parse_template;
 use crate::syntax::tree::{Entry, Node};
 
+const MOST_CASES_COMPARED: usize = 16;
+
 /// A def's expression, which follows its typed parameters.
 fn inline_body<'n>(declaration: &Declaration<'n>) -> Option<&'n Entry> {
     let node = declaration.node;
@@ -77,7 +79,12 @@ impl<'a> Checker<'a> {
         let (fallbacks, steps): (Vec<&Node>, Vec<&Node>) = declaration.children().partition(|child| child.is("else"));
         self.define(function, &params, Rolls::Barred("a `def`"), |this| {
             let mut body = Vec::new();
-            steps.iter().for_each(|step| this.def_step(step, &result, &mut body));
+            let first_case = this.conditions.len();
+steps.iter().for_each(|step| this.def_step(step, &result, &mut body));
+for (position, case) in this.conditions[first_case..].iter_mut().enumerate() {
+    case.earlier = (first_case..first_case + position).take(MOST_CASES_COMPARED).collect();
+}
+fallbacks.first().into_iter().for_each(|fallback| body.extend(this.mark("case", fallback.span)));
             for extra in fallbacks.iter().skip(usize::from(inline_body(declaration).is_none())) {
                 this.diagnostics.add(Code::Repeated, extra.span, "this `def` already has a fallback");
             }
@@ -118,7 +125,7 @@ impl<'a> Checker<'a> {
                 this.assume(&ast, true);
                 this.entry_as(&step.args[1], result)
             });
-            body.push(Stmt::when(condition, vec![Stmt::give(value)]));
+            body.push(Stmt::when(condition, [self.mark("case", step.span), vec![Stmt::give(value)]].concat()));
             self.assume(&ast, false);
         }
     }
@@ -211,7 +218,7 @@ impl<'a> Checker<'a> {
             let (condition, text) = self.scoped(|this| {
                 let condition = line.prop("when").map_or(Expr::bool(true, span), |when| this.assumed(when));
                 let template = parse_template(&line.args[0], this.diagnostics);
-                (condition, this.expr_as(&template, &Type::Text))
+                (condition, this.expr_as(&template, &Type::Text).after(this.mark("line", line.span)))
             });
             if lines.len() == 1 {
                 return vec![Stmt::when(condition, vec![Stmt::give(text)])];

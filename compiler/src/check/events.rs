@@ -223,7 +223,7 @@ impl<'a> Checker<'a> {
         let name = if id.is_empty() { format!("every {period}") } else { id.clone() };
         let run = self.reserve(format!("rule `{name}`"), node.span, Type::Nothing);
         self.define(run, &[], Self::rule_rolls(declaration), |this| {
-            [vec![StmtKind::Step.at(node.span)], this.extended_block(declaration)].concat()
+            [vec![StmtKind::Step.at(node.span)], this.mark("rule", node.span), this.extended_block(declaration)].concat()
         });
         self.program.every.push(Every { name, period, run });
     }
@@ -235,6 +235,7 @@ impl<'a> Checker<'a> {
         self.define(run, &record.fields, Rolls::Allowed(format!("event {}", record.named.name)), |this| {
             let mut body = vec![StmtKind::Step.at(span)];
             if kind == TaskKind::Routine {
+body.extend(this.mark("routine", span));
                 body.extend(declaration.map(|declaration| this.extended_block(declaration)).unwrap_or_default());
                 return body;
             }
@@ -257,7 +258,8 @@ impl<'a> Checker<'a> {
                         this.guard(node, &record.named.name, kind, &mut body)
                     };
                 }
-                rests.into_iter().for_each(|rest| body.extend(this.statements(&rest.iter().collect::<Vec<_>>())));
+                body.extend(this.mark("event", span));
+rests.into_iter().for_each(|rest| body.extend(this.statements(&rest.iter().collect::<Vec<_>>())));
             });
             body.extend(this.run_rules(rules));
             body.push(Stmt::give(Expr::bool(true, span)));
@@ -280,7 +282,7 @@ impl<'a> Checker<'a> {
             OutcomeId::REFUSED,
             vec![member(EnumId::REFUSED_EVENT, event)?, member(EnumId::REFUSED_REASON, reason)?, who],
         );
-        body.push(Stmt::when(condition.negated(), vec![refusal.at(span), Stmt::give(Expr::bool(false, span))]));
+        body.push(Stmt::when(condition.negated(), [self.mark("refusal", span), vec![refusal.at(span), Stmt::give(Expr::bool(false, span))]].concat()));
         Some(())
     }
 
@@ -298,11 +300,11 @@ impl<'a> Checker<'a> {
             body.extend(self.with_rolls(rolls, |this| {
                 this.scoped(|this| match (rule, declaration.node.prop("when")) {
                     (Rule::Row(reactions, row), _) => this.reaction_rule(reactions, *row),
-                    (Rule::On(_), None) => this.extended_block(declaration),
+                    (Rule::On(_), None) => [this.mark("rule", declaration.node.span), this.extended_block(declaration)].concat(),
                     (Rule::On(_), Some(when)) => {
                         let condition = this.assumed(when);
                         this.note_condition("rule's condition", &condition);
-                        vec![Stmt::when(condition, this.extended_block(declaration))]
+                        vec![Stmt::when(condition, [this.mark("rule", declaration.node.span), this.extended_block(declaration)].concat())]
                     }
                 })
             }));

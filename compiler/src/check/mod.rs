@@ -27,9 +27,12 @@ mod values;
 
 use std::collections::{HashMap, HashSet};
 
-use crate::Files;
+use indexmap::IndexMap;
+
+use crate::{Files, Options};
+use crate::instrument::{COVERAGE_QUERY, Instrument, Point};
 use crate::diagnostic::{Code, Diagnostics};
-use crate::ir::{EnumId, Expr, Named, Program, SlotId, Type};
+use crate::ir::{Builtin, EnumId, Expr, Named, Program, Query, SlotId, Stmt, StmtKind, Type};
 use crate::load::Loaded;
 use crate::outline::Outline;
 use crate::scenario::Scenario;
@@ -40,12 +43,18 @@ use gather::{Declaration, Declarations};
 use names::{Callable, Global, Message, Namespace};
 use shape::Shape;
 
+pub use aggregates::AGGREGATES;
+pub use calls::FUNCTIONS;
+pub use gather::KEYWORDS;
+pub use scenarios::STEPS;
 pub use statements::STATEMENTS;
 
 /// A condition that the designer expects to be true at times and false at others.
 pub struct Condition {
     pub what: &'static str,
     pub expr: Expr,
+/// For a `case`, the positions of the conditions that are tried before it.
+pub earlier: Vec<usize>,
 }
 
 #[derive(Default)]
@@ -54,6 +63,12 @@ pub struct Checked {
     pub scenarios: Vec<Scenario>,
     pub outline: Outline,
     pub conditions: Vec<Condition>,
+/// Each constant amount by which a reaction changes a stat.
+pub changes: Vec<(SlotId, f64, Span)>,
+pub idle_abilities: Vec<Span>,
+pub points: Vec<Point>,
+/// The functions after these belong to scenarios.
+pub shipped_functions: usize,
 }
 
 struct Checker<'a> {
@@ -65,6 +80,10 @@ struct Checker<'a> {
     program: Program,
     outline: Outline,
     conditions: Vec<Condition>,
+    changes: Vec<(SlotId, f64, Span)>,
+    idle_abilities: Vec<Span>,
+    /// `None` unless the build is instrumented.
+    points: Option<IndexMap<Span, &'static str>>,
 
     types: Namespace<Type>,
     /// Every enum that has a member of this name.
@@ -85,7 +104,7 @@ pub fn check(
     files: &dyn Files,
     sources: &mut Sources,
     diagnostics: &mut Diagnostics,
-    with_scenarios: bool,
+    options: &Options,
 ) -> Checked {
     let nodes = gather::unwrap_edits(loaded.nodes, diagnostics);
     let mut checker = Checker {
@@ -95,7 +114,7 @@ pub fn check(
         doubtful: loaded.doubtful,
         program: Program::default(),
         outline: Outline::default(),
-        conditions: Vec::new(),
+        conditions: Vec::new(), changes: Vec::new(), idle_abilities: Vec::new(), points: (options.instrument != Instrument::Off).then(IndexMap::new),
         types: Namespace::default(),
         members: HashMap::new(),
         stats: Namespace::default(),
@@ -111,13 +130,18 @@ pub fn check(
     let declarations = checker.gather(&nodes);
     checker.pack(&declarations);
     checker.rules(&declarations);
+let points: Vec<Point> = checker.points.take().into_iter().flatten().map(|(span, what)| Point { what, span }).collect();
+checker.program.points = points.len();
+if options.instrument == Instrument::Coverage {
+    checker.add_coverage_query();
+}
 
     let Program { tasks, queries, functions, records, slots, .. } = &checker.program;
     let shipped = [tasks.len(), queries.len(), functions.len(), records.len(), slots.len()];
     let scenarios = declarations.of(&["scenario"]).filter_map(|scenario| checker.scenario(scenario)).collect();
-    let mut checked =
-        Checked { program: checker.program, scenarios, outline: checker.outline, conditions: checker.conditions };
-    if !with_scenarios {
+    let Checker { program, outline, conditions, changes, idle_abilities, .. } = checker;
+let mut checked = Checked { program, scenarios, outline, conditions, changes, idle_abilities, points, shipped_functions: shipped[2] };
+if !options.with_scenarios {
         checked.program.tasks.truncate(shipped[0]);
         checked.program.queries.truncate(shipped[1]);
         checked.program.functions.truncate(shipped[2]);
@@ -241,6 +265,21 @@ impl<'a> Checker<'a> {
     }
 
     fn note_condition(&mut self, what: &'static str, expr: &Expr) {
-        self.conditions.push(Condition { what, expr: expr.clone() });
-    }
+        self.conditions.push(Condition { what, expr: expr.clone(), earlier: Vec::new() }); }
+
+/// In an instrumented build, notes that a rule, branch or cell has been reached.
+fn mark(&mut self, what: &'static str, span: Span) -> Vec<Stmt> {
+    self.mark_with(what, span, Vec::new())
+}
+
+fn mark_with(&mut self, what: &'static str, span: Span, operands: Vec<(String, Expr)>) -> Vec<Stmt> {
+    self.points.iter_mut().map(|points| StmtKind::Mark(points.insert_full(span, what).0, operands.clone()).at(span)).collect()
+}
+
+fn add_coverage_query(&mut self) {
+    let flags = Expr::builtin(Builtin::Reached, Vec::new(), Type::Bool.list(), Span::default());
+    let run = self.pure_function(String::new(), Span::default(), &[], "", |_| flags);
+    let params = self.add_params(Named::built_in(COVERAGE_QUERY, ""), Vec::new());
+    self.program.queries.push(Query { params, run });
+}
 }

@@ -195,8 +195,12 @@ impl<'a> Checker<'a> {
         let default = reactions.table.declaration.node.prop("default").map(|entry| self.entry_as(entry, &ty));
         let mut cells = Vec::new();
         for (position, column) in reactions.columns.iter().enumerate() {
-            let cell =
-                grid.cells.get(&(row, position)).map(|entry| self.entry_as(entry, &ty)).or_else(|| default.clone());
+            let cell = grid.cells.get(&(row, position)).map(|entry| {
+    let cell = self.entry_as(entry, &ty);
+    self.changes.extend(cell.constant().and_then(|size| Some((reactions.changes, size.number()?, entry.span))));
+    cell.after(self.mark("cell", entry.span))
+});
+let cell = cell.or_else(|| default.clone());
             if cell.is_none() {
                 self.missing_cell(grid, row, position);
             }

@@ -15,7 +15,7 @@ use crate::scenario::{Action, Operand, Probe, Scenario, Step, Variable};
 use crate::source::Span;
 use crate::syntax::tree::{Entry, Name, Node};
 
-const STEPS: [&str; 9] = ["send", "preview", "advance", "expect", "expect-no", "check", "let", "spawn", "each"];
+pub const STEPS: [&str; 9] = ["send", "preview", "advance", "expect", "expect-no", "check", "let", "spawn", "each"];
 
 fn variable_name(local: Local) -> Variable {
     format!("v{}", local.0)

@@ -45,13 +45,13 @@ impl Checker<'_> {
                     .fix("else-if");
             } else if node.is("else") {
                 self.shape(node, Shape::new("else { ... }").block());
-                otherwise = self.block(&node.children);
+                otherwise = [self.mark("branch", node.span), self.block(&node.children)].concat();
             } else if self.shape(node, Shape::new("if \"CONDITION\" { ... }").args(1).block()) && self.has_block(node) {
                 let ast = self.parse(&node.args[0]);
                 let condition = self.expr_as(&ast, &Type::Bool);
                 let body = self.scoped(|this| {
                     this.assume(&ast, true);
-                    this.block(&node.children)
+[this.mark("branch", node.span), this.block(&node.children)].concat()
                 });
                 branches.push((condition, body));
                 self.assume(&ast, false);

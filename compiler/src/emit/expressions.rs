@@ -1,6 +1,6 @@
 //! Expressions, as values and as branches.
 
-use tagalong_abi::layout::{WORD, register, world};
+use tagalong_abi::layout::{WORD, pair, register, world};
 use tagalong_abi::limits::STEPS;
 use wasm_encoder::ValType;
 
@@ -235,6 +235,7 @@ impl Writer<'_, '_> {
                 return;
             }
             Builtin::Count => return self.count(operands.first()),
+Builtin::Reached => return self.int(pair(self.program.points as u32, self.module.layout.points)),
             Builtin::Unmetered => return self.unmetered(&operands[0]),
             Builtin::Push => "push",
             Builtin::Rank => "rank",

@@ -23,7 +23,8 @@ pub struct Layout {
     /// The address of the first declared actor's row.
     pub rows: u32,
     pub row_size: u32,
-    /// The address after the last.
+    /// After the last row: a word for each point of an instrumented build.
+    pub points: u32,
     pub end: u32,
 }
 
@@ -55,7 +56,8 @@ impl Layout {
             ));
         }
         let rows = WORLD + world_size as u32;
-        Ok(Self { slots, rows, row_size: row_size as u32, end: rows + (row_size * actors) as u32 })
+        let points = rows + (row_size * actors) as u32;
+Ok(Self { slots, rows, row_size: row_size as u32, points, end: points + program.points as u32 * WORD })
     }
 }
 

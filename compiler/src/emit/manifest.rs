@@ -1,14 +1,24 @@
 //! Describes the pack to a host.
 
+use std::collections::BTreeSet;
+
 use tagalong_abi::hash;
 use tagalong_wit::manifest::{Enum, Field, Item, Manifest, Signature, State, StateKind};
 
-use crate::ir::{EnumId, Named, Program, Purpose, Record, TaskKind, Type};
+use crate::ir::{self, EnumId, Named, Part, Program, Purpose, Record, Stmt, StmtKind, TaskKind, Type};
 
 pub fn manifest(program: &Program) -> Manifest {
     let interface = serde_json::to_vec(&describe(program, false)).unwrap_or_default();
-    Manifest {
-        version: program.version.clone(),
+    let mut scheduled = BTreeSet::new();
+for function in &program.functions {
+    ir::walk(&function.body, &mut |part| {
+        if let Part::Stmt(Stmt { kind: StmtKind::Schedule(_, task, _), .. }) = part { scheduled.insert(program[*task].params); }
+    });
+}
+let thresholds = program.slots.iter().filter(|slot| slot.purpose == Purpose::Threshold).map(|slot| &slot.named);
+Manifest { version: program.version.clone(),
+thresholds: thresholds.map(|named| Item { name: named.name.clone(), doc: named.doc.clone() }).collect(),
+scheduled: scheduled.into_iter().map(|params| signature(program, &program[params], None, String::new())).collect(),
         hash: format!("{:016x}", hash::bytes(&interface)),
         ..describe(program, true)
     }
@@ -18,16 +28,7 @@ pub fn manifest(program: &Program) -> Manifest {
 fn describe(program: &Program, with_details: bool) -> Manifest {
     let doc = |named: &Named| if with_details { named.doc.clone() } else { String::new() };
     let items = |all: &[Named]| all.iter().map(|named| Item { name: named.name.clone(), doc: doc(named) }).collect();
-    let signature = |record: &Record, gives: Option<&Type>| Signature {
-        name: record.named.name.clone(),
-        doc: doc(&record.named),
-        fields: record
-            .fields
-            .iter()
-            .map(|field| Field { name: field.named.name.clone(), ty: field.ty.name(program) })
-            .collect(),
-        gives: gives.map(|ty| ty.name(program)),
-    };
+    let signature = |record: &Record, gives| signature(program, record, gives, doc(&record.named));
     let enums = program.enums.iter().map(|declared| Enum {
         name: declared.named.name.clone(),
         doc: doc(&declared.named),
@@ -68,4 +69,9 @@ fn describe(program: &Program, with_details: bool) -> Manifest {
             .collect(),
         ..Manifest::default()
     }
+}
+
+fn signature(program: &Program, record: &Record, gives: Option<&Type>, doc: String) -> Signature {
+    let fields = record.fields.iter().map(|field| Field { name: field.named.name.clone(), ty: field.ty.name(program) }).collect();
+    Signature { name: record.named.name.clone(), doc, fields, gives: gives.map(|ty| ty.name(program)) }
 }

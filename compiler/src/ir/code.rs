@@ -66,6 +66,8 @@ pub enum StmtKind {
     Despawn(Expr),
     /// For one actor, or for all.
     Wake(WatcherId, Option<Expr>),
+/// Reaches a point, in an instrumented build. Only tracing evaluates the operands.
+Mark(usize, Vec<(String, Expr)>),
 }
 
 #[derive(Clone, Debug)]
@@ -160,6 +162,8 @@ pub enum Builtin {
     Attempt(FunctionId),
     /// `(actor)` fails: a table has nothing for it.
     Unlisted,
+/// A flag for each point: whether it has been reached.
+Reached,
 }
 
 impl StmtKind {
@@ -362,7 +366,7 @@ impl Stmt {
             StmtKind::Cancel(_, arguments) => arguments.iter().flatten().for_each(|expr| expr.walk(visit)),
             StmtKind::SetTag(actor, tag, _) => [actor, tag].into_iter().for_each(|expr| expr.walk(visit)),
             StmtKind::Wake(_, actor) => actor.iter().for_each(|expr| expr.walk(visit)),
-            StmtKind::Break | StmtKind::Step => {}
+            StmtKind::Break | StmtKind::Step | StmtKind::Mark(..) => {}
         }
     }
 }

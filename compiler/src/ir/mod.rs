@@ -96,6 +96,8 @@ pub struct Program {
     pub tag_changed: Vec<Option<FunctionId>>,
     pub ticked: Option<FunctionId>,
     pub report_failure: Option<FunctionId>,
+/// How many points an instrumented build has.
+pub points: usize,
 }
 
 impl Program {
@@ -242,8 +244,9 @@ pub struct Watcher {
     pub is_due: FunctionId,
     /// `(self)` is its `when=`.
     pub condition: FunctionId,
-    /// Cleared when an actor leaves the tag.
-    pub fired: Option<SlotId>,
+    /// Where it notes that it has fired, for `self` as the first local.
+    pub flag: Place,
+    pub is_once: bool,
 }
 
 #[derive(Clone, Debug)]

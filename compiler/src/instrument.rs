@@ -1,0 +1,46 @@
+//! What a build for coverage or tracing tells the tool that runs it. An ordinary build has none of this.
+
+use std::collections::HashMap;
+
+use crate::source::Span;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Instrument {
+    #[default]
+    Off,
+    /// The query [`COVERAGE_QUERY`] gives a flag for each point: whether any game in this instance has reached it.
+    Coverage,
+    /// Writes are reported as outcomes, and hidden events explain values and conditions when previewed.
+    Trace,
+}
+
+pub const COVERAGE_QUERY: &str = "#coverage";
+
+/// A rule, branch or cell.
+#[derive(Clone, Debug)]
+pub struct Point {
+    pub what: &'static str,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Trace {
+    /// What each hidden outcome reports.
+    pub notes: HashMap<String, Note>,
+    /// The hidden event for each kind and name, such as `("threshold", "departure")`. It takes the same parameters.
+    pub explainers: HashMap<(&'static str, String), String>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Note {
+    /// Its fields are `actor` for a stat, `key0` and on, `before` and `after`.
+    Wrote { state: String, span: Span },
+    /// Its fields are `holds`, then each operand under its source text.
+    Tested(Span),
+    /// A value's base or a modifier. Its fields are the amounts, and `holder` if there is one.
+    Applied(Span),
+    /// Its field `fired` says whether a threshold is waiting to be armed, or an unlock is earned.
+    Fired,
+    /// Its field `member` says whether the actor has the threshold's tag.
+    Member(String),
+}

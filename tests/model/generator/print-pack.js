@@ -1,0 +1,141 @@
+// A pack's tree as KDL.
+
+import { printExpression, printSet, printTemplate } from "./print-expression.js";
+
+const quoted = (text) => JSON.stringify(text);
+const plain = (value) => (typeof value === "boolean" ? `#${value}` : quoted(value));
+const typed = ({ type, name }) => (type ? `(${type.name})${name}` : name);
+const when = (condition, text) => (condition ? text : undefined);
+const words = (...parts) => parts.flat().filter((part) => part !== undefined).join(" ");
+
+function code(expression) {
+  const text = printExpression(expression);
+  if (text === "true" || text === "false") return `#${text}`;
+  return /^(-?\d+(\.\d+)?|[a-z][\w.-]*)$/.test(text) ? text : quoted(text);
+}
+
+const cell = (node) => (node.op === "literal" && node.type.kind === "text" ? quoted(node.value) : code(node));
+const properties = (source, names) => names.flatMap((name) => (source[name] ? [`${name}=${code(source[name])}`] : []));
+const fields = (args) => properties(args, Object.keys(args));
+const flag = (source, name) => when(source[name], `${name}=#true`);
+const params = (declaration) => declaration.params.filter(({ name }) => name !== "self").map(typed);
+
+/** Lines of source: a node with its children. */
+const node = (head, children) => [`${head} {`, ...children.flat().map((line) => `    ${line}`), "}"];
+const statements = (body) => body.flatMap((statement) => STATEMENTS[statement.op](statement));
+const then = (body) => (body.length > 0 ? node("then", statements(body)) : []);
+const grid = (corner, { header, rows }) => [words(corner, header), ...rows.map(({ key, cells }) => words(key, cells.map(cell)))];
+
+const write = ({ op, place, value }) => words(op, code(place), code(value));
+const membership = ({ op, who, tag }) => words(op, code(who), code(tag));
+const invocation = ({ op, ticks, target, args }) => words(op, ticks && code(ticks), target, fields(args));
+
+const STATEMENTS = {
+  let: (statement) => words("let", typed(statement), code(statement.value)),
+  case: (step) => words("case", code(step.when), code(step.value)),
+  require: (guard) => words("require", code(guard.when), `else=${guard.reason}`),
+  set: write,
+  add: write,
+  append: write,
+  remove: ({ variable, place, where }) => words("remove", variable, fields({ in: place, where })),
+  tag: membership,
+  untag: membership,
+  if: ({ branches, otherwise }) => [
+    ...branches.flatMap((branch, index) => node(words(index === 0 ? "if" : "else-if", code(branch.when)), statements(branch.body))),
+    ...(otherwise.length > 0 ? node("else", statements(otherwise)) : []),
+  ],
+  each: ({ loop, body }) => node(words("each", loop.variable, `in=${quoted(printSet(loop.set))}`, properties(loop, ["where", "by", "first"])), statements(body)),
+  emit: invocation,
+  run: invocation,
+  do: invocation,
+  schedule: invocation,
+  cancel: invocation,
+  spawn: (statement) => words("spawn", statement.name, properties(statement, ["like"])),
+  despawn: ({ who }) => words("despawn", code(who)),
+  decide: ({ target, args: { self, ...args } }) => words("decide", code(self), target, fields(args)),
+};
+
+function stat(it) {
+  const by = when(it.keys.length > 0, `by=${quoted(it.keys.map(({ name }) => name).join(", "))}`);
+  return [words(it.kind, typed(it), by, properties(it, ["min", "max"]), when(it.default !== undefined, `default=${plain(it.default)}`))];
+}
+
+function actor({ name, stats, tags }) {
+  const simple = stats.filter(({ keys }) => keys.length === 0).map((each) => `${each.stat}=${plain(each.value)}`);
+  const keyed = stats.filter(({ keys }) => keys.length > 0).map((each) => words("set", quoted(`${each.stat}[${each.keys.join(", ")}]`), plain(each.value)));
+  return node(words("actor", name, simple), [keyed, tags.length > 0 ? words("tags", tags) : []]);
+}
+
+function option(it) {
+  const head = words("option", it.name, it.each && `each=${it.each.variable} in=${quoted(printSet(it.each.set))}`, properties(it, ["when"]));
+  return node(head, [statements(it.lets), it.considerations.map(({ reason, weight }) => words("consider", reason, code(weight))), then(it.body)]);
+}
+
+function table(it) {
+  const [rows, columns] = it.axes.map(({ name }) => name);
+  return node(words("table", typed(it), `rows=${rows}`, columns && `columns=${columns}`, it.default && `default=${cell(it.default)}`), grid(rows, it));
+}
+
+function reactions(it) {
+  const changes = code({ op: "read", stat: it.changes, keys: it.keys });
+  return node(words("reactions", it.name, `by=${it.by} changes=${changes} among=${it.among}`, properties(it, ["where", "default"])), grid("trigger", it));
+}
+
+const event = (it) => (it.implied ? [] : node(words(it.kind, it.name, params(it)), statements([...(it.guards ?? []), ...it.body])));
+const modifiers = (it) => it.modifiers.map((each) => words(each.target, `${each.effect}=${code(each.amount)}`, properties(each, ["when"])));
+const line = (it) => words("line", quoted(printTemplate(it.parts)), properties(it, ["when"]), when(it.priority, `priority=${it.priority}`));
+
+const DECLARATIONS = {
+  enum: ({ name, type }) => [words("enum", name, type.members)],
+  record: ({ name, type }) => [words("record", name, type.fields.map(typed))],
+  const: (it) => [words("const", typed(it), cell(it.value))],
+  tag: ({ name }) => [words("tag", name)],
+  stat,
+  fact: stat,
+  actor,
+  table,
+  reactions,
+  event,
+  action: event,
+  routine: event,
+  outcome: (it) => [words("outcome", it.name, params(it))],
+  curve: ({ name, points }) => node(words("curve", name), points.map(({ x, y }) => words("at", x, y))),
+  lines: (it) => node(words("lines", it.name, params(it), flag(it, "pov")), it.lines.map(line)),
+  def(it) {
+    const head = words("def", typed(it), params(it), flag(it, "pov"));
+    return it.steps.length > 0 ? node(head, [statements(it.steps), words("else", code(it.fallback))]) : [words(head, code(it.fallback))];
+  },
+  value: (it) => [words("value", typed(it), params(it), it.from && `from=${it.from.tag ?? it.from.param}`, properties(it, ["base", "where", "min", "max"]))],
+  ability: (it) => node(words("ability", it.name, flag(it, "stacks")), modifiers(it)),
+  unlock: (it) => node(words("unlock", it.name, properties(it, ["when"]), when(it.hint !== undefined, `hint=${quoted(it.hint)}`)), [modifiers(it), then(it.body)]),
+  threshold: (it) => node(words("threshold", it.name, it.for && `for=${it.for}`, properties(it, ["when", "rearm"]), flag(it, "once")), statements(it.body)),
+  on: (it) => node(words("on", it.trigger, it.id && `id=${it.id}`, properties(it, ["when"])), statements(it.body)),
+  every: (it) => node(words("every", it.period, it.id && `id=${it.id}`), statements(it.body)),
+  decision: (it) => node(words("decision", it.name, params(it)), [statements(it.lets), ...it.options.map(option)]),
+};
+
+const whole = (it) => DECLARATIONS[it.kind](it);
+
+/** The same declaration, with its last part in an `extend`; undefined if it cannot be split. */
+function extended(it) {
+  const head = words("extend", it.kind, it.name);
+  const split = (part, print) => [whole({ ...it, [part]: it[part].slice(0, -1) }), node(head, print(it[part].slice(-1)))];
+  if (it.kind === "enum") return [[words("enum", it.name, it.type.members.slice(0, -1))], [words(head, it.type.members.at(-1))]];
+  if (it.kind === "lines" && it.lines.length > 1) return split("lines", (last) => last.map(line));
+  if (it.kind === "decision" && it.options.length > 1) return split("options", (last) => last.map(option));
+  if (it.kind === "ability" && it.modifiers.length > 0) return split("modifiers", (last) => modifiers({ modifiers: last }));
+  if (["event", "action", "routine", "threshold"].includes(it.kind) && it.body.length > 0) return split("body", statements);
+  return undefined;
+}
+
+/** The same declaration, as the `override` of an emptier one. */
+function overridden(it) {
+  if (!["event", "action", "routine", "threshold"].includes(it.kind) || it.implied) return undefined;
+  const [head, ...rest] = whole(it);
+  return [whole({ ...it, guards: [], body: [] }), [`override ${head}`, ...rest]];
+}
+
+export function printPack({ declarations }) {
+  const parts = declarations.map((it) => ({ extended, overridden })[it.written]?.(it) ?? [whole(it), []]);
+  return ['pack generated version="1.0.0"', ...parts.flatMap(([first]) => first), ...parts.flatMap(([, later]) => later), ""].join("\n");
+}

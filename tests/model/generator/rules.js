@@ -1,0 +1,149 @@
+// Declares what changes the world: events, routines, decisions, reactions, rules and thresholds.
+
+import { ACTOR, BOOL, INT, TEXT, enumOf, isNumeric, optional } from "../types.js";
+import { arithmetic, compare, exact, itemType, key, literal, narrowing, numeric, place, setOf, variable } from "./expressions.js";
+import { SELF, cell, signature } from "./formulas.js";
+import { Scope } from "./scope.js";
+import { binding, block } from "./statements.js";
+
+const ruleScope = (draft, variables) => new Scope(draft, { variables, rolls: true, depth: 2 });
+
+function bindings(scope, most) {
+  const lets = scope.draft.several(0, most, () => {
+    const [statement, after] = binding(scope);
+    scope = after;
+    return statement;
+  });
+  return [lets, scope];
+}
+
+function fillEvent(draft, event) {
+  let scope = ruleScope(draft, event.params);
+  const unguarded = () => {
+    const [step, after] = binding(scope);
+    scope = after;
+    return step;
+  };
+  event.guards = draft.several(0, draft.pick([0, 1, 3]), () => {
+    if (draft.chance(0.25)) return unguarded();
+    const [when, sure] = narrowing(scope);
+    scope = sure;
+    return { op: "require", when, reason: draft.fresh("why") };
+  });
+  event.body = block(scope, 1, 4);
+}
+
+function option(draft, outer, free) {
+  const type = itemType(outer);
+  const each = draft.maybe(free ? 0 : 0.5, () => ({ variable: draft.fresh("target"), set: setOf(type, outer) }));
+  const candidate = each ? outer.bind(each.variable, type) : outer;
+  const when = draft.maybe(free ? 0 : 0.5, () => exact(BOOL, candidate));
+  const [lets, scope] = bindings(candidate, 1);
+  const weight = () => (draft.chance(0.3) ? literal(INT, draft.int(-3, 3)) : numeric(scope));
+  const considerations = draft.several(free ? 1 : 0, 3, () => ({ reason: draft.fresh("motive"), weight: weight() }));
+  return { name: draft.fresh("choice"), each, when, lets, considerations, body: block(scope.with({ rolls: true }), 0, 2, 1) };
+}
+
+function declareDecision(draft) {
+  const [{ params }, outer] = signature(draft, "pov");
+  const [lets, scope] = bindings(outer.with({ depth: 2 }), 1);
+  const options = draft.shuffled(draft.several(2, 4, (index) => option(draft, scope, index === 0)));
+  const { name } = draft.declare({ kind: "decision", name: draft.fresh("ponder"), params, lets, options });
+  const args = Object.fromEntries(params.map((param) => [param.name, variable(param)]));
+  draft.declare({ kind: "action", name: `ask-${name}`, params, guards: [], body: [{ op: "decide", target: name, args }] });
+  const candidates = options.flatMap(({ each }) => (each ? [{ name: each.variable, type: optional(each.set.type) }] : []));
+  const choice = enumOf(`${name}-choice`, options.map((each) => each.name));
+  return { name, params: [{ name: "who", type: ACTOR }, { name: "choice", type: choice }, ...candidates] };
+}
+
+function declareReactions(draft) {
+  const name = draft.fresh("feeling");
+  const changes = draft.pick(draft.all("stat").filter(({ type }) => isNumeric(type)));
+  const sorter = draft.pick(draft.all("stat").filter(({ type, keys }) => keys.length === 0 && type.kind !== "list" && (type.of ?? type).kind === "enum"));
+  const [by, columns] = draft.pick([["actor", draft.actorNames], ["tag", draft.tagType.members], [sorter.name, (sorter.type.of ?? sorter.type).members]]);
+  const fallback = draft.maybe(by === "tag" ? 0 : 0.3, () => literal(INT, draft.int(-1, 2)));
+  const header = draft.shuffled(columns).filter((_, index) => index === 0 || (by === sorter.name && !fallback) || draft.chance(0.7));
+
+  const implied = draft.several(0, 1, () => draft.declare({ kind: "event", name: draft.fresh("news"), params: [], guards: [], body: [], implied: true }));
+  const others = draft.shuffled(draft.all("event", "action", "outcome")).filter((each) => !implied.includes(each)).slice(0, draft.int(1, 3));
+  const triggers = [...implied, ...others];
+  const triggerType = enumOf(`${name}-trigger`, triggers.map((each) => each.name));
+  const shared = ruleScope(draft, [{ name: "trigger", type: triggerType }, SELF]).with({ depth: 1 });
+  const paramsOf = (trigger) => trigger.params.map((param) => (param.name === "self" ? { ...param, name: "doer" } : param));
+  const common = triggers.every(({ kind }) => kind === "action") ? shared.bind("doer", ACTOR) : shared;
+  draft.declare({
+    kind: "reactions", name, by, header, default: fallback,
+    changes: changes.name,
+    keys: changes.keys.map((type) => key(type, common)),
+    among: draft.pick([...draft.tagNames, "actors"]),
+    where: draft.maybe(0.3, () => exact(BOOL, common)),
+    rows: triggers.map((trigger) => {
+      const scope = shared.with({ variables: [...shared.variables, ...paramsOf(trigger)] });
+      return { key: trigger.name, cells: header.map(() => (draft.chance(0.5) ? literal(INT, draft.int(-3, 2)) : cell(changes.type, scope))) };
+    }),
+  });
+  return { name, params: [{ name: "who", type: ACTOR }, { name: "trigger", type: triggerType }, { name: "delta", type: changes.type }] };
+}
+
+/** A condition that is likely to turn true and false again as a script runs. */
+function wavering(scope) {
+  const { draft } = scope;
+  const order = () => draft.pick(["<", "<=", ">", ">="]);
+  const now = { op: "now", type: INT };
+  const stored = () => place(scope, ({ type }) => isNumeric(type));
+  return draft.first([
+    [4, () => compare(order(), stored(), literal(INT, draft.int(1, 6)))],
+    [1, () => compare(order(), stored(), stored())],
+    [4, () => exact(BOOL, scope)],
+    [0.7, () => compare(draft.pick([order(), "=="]), now, arithmetic(INT, "+", exact(INT, scope), literal(INT, draft.int(1, 40))))],
+    [0.5, () => compare("<", arithmetic(INT, "%", now, literal(INT, draft.int(2, 9))), literal(INT, 2))],
+    [1, () => ({ op: draft.pick(["and", "or"]), type: BOOL, links: [wavering(scope), wavering(scope)] })],
+  ]);
+}
+
+function declareThreshold(draft) {
+  const name = draft.fresh("brink");
+  const group = draft.maybe(0.65, () => draft.pick([...draft.tagNames, ...draft.tagType.members, "actors"]));
+  const scope = ruleScope(draft, group ? [SELF] : []);
+  const pure = scope.with({ rolls: false });
+  const once = draft.chance(0.15);
+  // Every firing shows in the output, whatever else the body does.
+  const sign = { op: "emit", target: "crossed", args: { what: literal(TEXT, name), ...(group && { by: variable(SELF) }) } };
+  const rearm = draft.maybe(once ? 0 : 0.3, () => wavering(pure));
+  draft.declare({ kind: "threshold", name, for: group, once, when: wavering(pure), rearm, body: [sign, ...block(scope, 0, 2, 1)] });
+}
+
+function declareRule(draft, trigger) {
+  const id = draft.maybe(0.8, () => draft.fresh("rule"));
+  const scope = ruleScope(draft, trigger?.params ?? []).with({ rolls: Boolean(id) });
+  if (!trigger) return draft.declare({ kind: "every", id, period: draft.pick([1, 2, 3, 5, 7, 20]), body: block(scope, 1, 3) });
+  const [when, sure] = draft.chance(0.4) ? narrowing(scope) : [undefined, scope];
+  return draft.declare({ kind: "on", id, trigger: trigger.name, params: trigger.params, when, body: block(sure, 1, 2) });
+}
+
+export function declareRules(draft) {
+  draft.several(2, 3, () => draft.declare({ kind: "outcome", name: draft.fresh("told"), params: draft.params(1, 3) }));
+  const events = [
+    ...draft.several(2, 3, () => draft.declare({ kind: "event", name: draft.fresh("happen"), params: draft.params(0, 3) })),
+    ...draft.several(1, 2, () => draft.declare({ kind: "action", name: draft.fresh("act"), params: [SELF, ...draft.params(0, 2)] })),
+  ];
+  const routines = (style, most) => draft.several(0, most, () => {
+    const [{ params, walled }, scope] = signature(draft, style);
+    const routine = draft.declare({ kind: "routine", name: draft.fresh("chore"), params, walled });
+    routine.body = block(scope.with({ rolls: true }), 1, 3);
+  });
+  routines("own", 1);
+  const implicit = draft.several(1, 2, () => declareDecision(draft));
+  routines("open", 2);
+  for (const event of events) fillEvent(draft, event);
+  implicit.push(
+    ...draft.several(0, 2, () => declareReactions(draft)),
+    { name: "unlocked", params: [{ name: "id", type: draft.unlockType }] },
+    { name: "refused", params: [{ name: "who", type: optional(ACTOR) }] },
+  );
+  draft.several(1, 5, () => declareRule(draft, draft.pick([...draft.all("event", "action", "outcome"), ...implicit])));
+  draft.several(0, 2, () => declareRule(draft));
+  for (const unlock of draft.all("unlock")) unlock.body = block(ruleScope(draft, []), 0, 2, 1);
+  draft.several(1, 4, () => declareThreshold(draft));
+  draft.declare({ kind: "outcome", name: "crossed", params: [{ name: "what", type: TEXT }, { name: "by", type: optional(ACTOR) }] });
+}

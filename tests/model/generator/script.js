@@ -1,0 +1,107 @@
+// Scripts are made while the model plays them, so that they can name the actors that exist at each line.
+
+import { play } from "../interpreter/script.js";
+import { World } from "../interpreter/world.js";
+
+const VISITORS = ["ana", "bo", "Zoë 🐺", "di"];
+
+function argumentsFor(draft, params, actors) {
+  const passed = params.filter(({ type }) => type.kind !== "optional" || draft.chance(0.8));
+  return Object.fromEntries(draft.shuffled(passed).map(({ name, type }) => [name, draft.value(type, actors)]));
+}
+
+const keyFor = (draft, type, actors) => (type.kind === "int" && draft.chance(0.7) ? draft.int(-1, 2) : draft.value(type, actors));
+
+function placeFor(draft, stat, actors) {
+  return { ...(stat.kind === "stat" && { actor: draft.pick(actors) }), key: stat.keys.map((type) => keyFor(draft, type, actors)) };
+}
+
+export function setLine(draft, actors) {
+  const stat = draft.pick(draft.all("stat", "fact"));
+  return { set: stat.name, ...placeFor(draft, stat, actors), value: draft.value(stat.type, actors) };
+}
+
+export const tagLine = (draft, actors) => ({ [draft.pick(["tag", "untag"])]: draft.pick(draft.tagType.members), actor: draft.pick(actors) });
+
+function spawnLine(draft, actors) {
+  const nested = (stat) => stat.keys.reduceRight((value, type) => ({ [keyFor(draft, type, actors)]: value }), draft.value(stat.type, actors));
+  return {
+    spawn: draft.pick(VISITORS),
+    ...(draft.chance(0.4) && { like: draft.pick(actors) }),
+    stats: Object.fromEntries(draft.subset(draft.all("stat"), 0.25).map((stat) => [stat.name, nested(stat)])),
+    tags: draft.subset(draft.tagType.members),
+  };
+}
+
+export function callLine(draft, verb, target, actors) {
+  return { [verb]: target.kind === "decision" ? `${target.name}.scores` : target.name, args: argumentsFor(draft, target.params, actors) };
+}
+
+function goodLine(draft, actors) {
+  const call = (verb, ...kinds) => callLine(draft, verb, draft.pick(draft.all(...kinds)), actors);
+  const spawned = actors.filter((actor) => !draft.actorNames.includes(actor));
+  return draft.first([
+    [10, () => call("send", "event", "action")],
+    [1.5, () => call("preview", "event", "action")],
+    [4, () => call("query", "def", "value", "decision")],
+    [0.7, () => ({ query: "unlocks" })],
+    [3.5, () => ({ advance: draft.pick([0, 1, 1, 2, 3, 5, 8, 25]) })],
+    [4, () => setLine(draft, actors)],
+    [2.5, () => tagLine(draft, actors)],
+    [1.2, () => spawnLine(draft, actors)],
+    [Math.min(spawned.length * 0.5, 3), () => ({ despawn: draft.pick(spawned) })],
+    [0.5, () => ({ actors: draft.pick([null, ...draft.tagType.members]) })],
+    [1, () => {
+      const stat = draft.pick(draft.all("stat", "fact"));
+      return { get: stat.name, ...placeFor(draft, stat, actors) };
+    }],
+  ]);
+}
+
+/** A line with one thing wrong at most, since the contract does not say which of two is reported. */
+function spoiled(draft, line) {
+  const verb = Object.keys(line)[0];
+  const junk = () => draft.pick(["nobody", 1.5, true, null, 2 ** 53, ["nobody"]]);
+  const argument = draft.pick(Object.keys(line.args ?? {}));
+  const others = Object.fromEntries(Object.entries(line.args ?? {}).filter(([name]) => name !== argument));
+  return draft.first([
+    [verb === "advance" ? 0 : 1, () => ({ ...line, [verb]: verb === "spawn" ? "odd#1" : "nothing" })],
+    [line.actor ? 1 : 0, () => ({ ...line, actor: "nobody" })],
+    [line.args ? 1 : 0, () => ({ ...line, args: { ...line.args, stray: 1 } })],
+    [argument ? 1 : 0, () => ({ ...line, args: others })],
+    [argument ? 3 : 0, () => ({ ...line, args: { ...others, [argument]: junk() } })],
+    [line.key ? 1 : 0, () => ({ ...line, key: [...line.key, 0] })],
+    [verb === "set" ? 2 : 0, () => ({ ...line, value: junk() })],
+    [verb === "spawn" ? 2 : 0, () => ({ ...line, spawn: "newcomer", tags: [...line.tags, "nothing"] })],
+    [0.3, () => ({ despawn: draft.pick(draft.actorNames) })],
+  ]);
+}
+
+/** Random lines of every verb. A line that would run away is left out, so the script may come out short. */
+export function generateScript(draft, pack, seed, length = 60) {
+  const world = new World(pack, seed);
+  const script = [];
+  let runaways = 0;
+  while (script.length < length && runaways < 12) {
+    const good = goodLine(draft, world.state.actors);
+    const line = draft.chance(0.06) ? spoiled(draft, good) : good;
+    if (play(world, line)) script.push(line);
+    else runaways += 1;
+  }
+  return { script, runaways };
+}
+
+/** Lines that read the whole state. Keys of type `int` have no end, so those near 0 and those in use stand for them. */
+export function inspectionLines(world) {
+  const { actors, cells } = world.state;
+  const lines = [{ actors: null }, ...world.all("tag", "ability").map(({ name }) => ({ actors: name })), { query: "unlocks" }];
+  for (const stat of world.all("stat", "fact")) {
+    const used = [...cells.values()].filter((cell) => cell.stat === stat);
+    const range = (type, index) => type.members ?? (type.kind === "actor" ? actors : [...new Set([0, 1, 2, ...used.map(({ keys }) => keys[index])])]);
+    const keys = stat.keys.reduce((heads, type, index) => heads.flatMap((head) => range(type, index).map((last) => [...head, last])), [[]]);
+    for (const owner of stat.kind === "stat" ? actors.map((actor) => ({ actor })) : [{}]) {
+      for (const key of keys) lines.push({ get: stat.name, ...owner, key });
+    }
+  }
+  return lines;
+}

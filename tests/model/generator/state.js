@@ -1,0 +1,72 @@
+// Declares a pack's types, tags, constants, stats, facts and actors.
+
+import { ACTOR, BOOL, INT, NUMBER, TEXT, emptyValue, enumOf, isNumeric, listOf, optional, recordOf } from "../types.js";
+import { apply, exact, literal } from "./expressions.js";
+import { Scope } from "./scope.js";
+
+function declareTypes(draft) {
+  draft.enums = draft.several(1, 2, () => enumOf(draft.fresh("kind"), draft.several(2, 4, () => draft.fresh("m"))));
+  for (const type of draft.enums) draft.declare({ kind: "enum", name: type.name, type });
+
+  draft.tagNames = draft.several(1, 3, () => draft.declare({ kind: "tag", name: draft.fresh("group") }).name);
+  const abilities = draft.several(1, 3, () => draft.declare({ kind: "ability", name: draft.fresh("skill"), stacks: draft.chance(0.4), modifiers: [] }).name);
+  const unlocks = draft.several(1, 3, () => draft.declare({ kind: "unlock", name: draft.fresh("feat"), modifiers: [] }).name);
+  draft.tagType = enumOf("tag", [...draft.tagNames, ...abilities]);
+  draft.unlockType = enumOf("unlock", unlocks);
+  draft.enums.push(...draft.subset([draft.tagType, enumOf("ability", abilities), draft.unlockType], 0.4));
+
+  draft.several(0, 2, () => {
+    const type = recordOf(draft.fresh("shape"), draft.several(1, 3, () => ({ name: draft.fresh("f"), type: draft.anyType() })));
+    draft.records.push(type);
+    draft.declare({ kind: "record", name: type.name, type });
+  });
+}
+
+function bounds(draft, stat) {
+  const [low, high] = [draft.pick([0, 0, -5, -20, 2]), draft.pick([5, 10, 10, 30, 100])];
+  const keys = stat.keys.map((type, index) => ({ name: ["key", "key2", "key3"][index], type }));
+  const own = stat.kind === "stat" ? { self: "self", variables: [{ name: "self", type: ACTOR }, ...keys] } : { variables: keys };
+  const scope = new Scope(draft, { ...own, walled: stat.kind === "stat", plain: true, depth: 1 });
+  // A computed bound stays on its own side of the starting values, so `min` never passes `max`.
+  const bound = (limit, side, fixed) => (draft.chance(0.2) ? apply(stat.type, side, exact(stat.type, scope), literal(INT, limit)) : literal(INT, fixed));
+  return { min: draft.maybe(0.7, () => bound(0, "min", low)), max: draft.maybe(0.7, () => bound(4, "max", high)) };
+}
+
+const isScalar = (type) => ["bool", "int", "number", "text", "enum"].includes(type.kind);
+const startingValue = (draft, type) => (isNumeric(type) ? draft.int(2, 4) : draft.value(type));
+
+function declareStat(draft, kind, wanted, keyCount = draft.pick([0, 0, 0, 0, 1, 1, 1, 2, 3])) {
+  const type = wanted.kind === "enum" || emptyValue(wanted) !== undefined ? wanted : draft.pick([optional, listOf])(wanted);
+  const keys = draft.several(keyCount, keyCount, () => draft.pick([ACTOR, ACTOR, INT, draft.pick(draft.enums), draft.enums[0]]));
+  const stat = { kind, name: draft.fresh(kind === "stat" ? "s" : "w"), type, keys };
+  if (isNumeric(type)) Object.assign(stat, bounds(draft, stat));
+  if (type.kind === "enum" || (isScalar(type) && draft.chance(0.4))) stat.default = startingValue(draft, type);
+  return draft.declare(stat);
+}
+
+function declareActor(draft, name) {
+  const settable = draft.all("stat").filter(({ type }) => isScalar(type.kind === "optional" ? type.of : type) || type.of?.kind === "actor" && type.kind === "optional");
+  const stats = draft.subset(settable).map((stat) => ({
+    stat: stat.name,
+    type: stat.type,
+    keys: stat.keys.map((type) => (type.kind === "int" ? draft.int(0, 2) : draft.value(type))),
+    value: startingValue(draft, stat.type.of ?? stat.type),
+  }));
+  draft.declare({ kind: "actor", name, stats, tags: draft.subset(draft.tagType.members, 0.6) });
+}
+
+export function declareState(draft) {
+  draft.actorNames = draft.several(2, 4, () => draft.fresh("hero"));
+  declareTypes(draft);
+  draft.several(1, 3, () => {
+    const type = draft.pick([INT, INT, NUMBER, BOOL, TEXT, draft.enums[0]]);
+    draft.declare({ kind: "const", name: draft.fresh("c"), type, value: literal(type, draft.value(type)) });
+  });
+  declareStat(draft, "stat", INT, 0);
+  declareStat(draft, "fact", INT, 0);
+  declareStat(draft, "stat", draft.pick([INT, NUMBER]), 1);
+  declareStat(draft, "stat", draft.pick([draft.enums[0], optional(draft.enums[0])]), 0);
+  declareStat(draft, draft.pick(["stat", "fact"]), listOf(draft.plainType()));
+  draft.several(2, 6, () => declareStat(draft, draft.pick(["stat", "stat", "fact"]), draft.anyType()));
+  for (const name of draft.actorNames) declareActor(draft, name);
+}

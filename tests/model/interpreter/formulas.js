@@ -1,0 +1,127 @@
+// What an expression can call or look up: defs, values, curves, lines, tables and unlocks.
+
+import { NUMBER, isNumeric } from "../types.js";
+import { Failure, checked, clamp, fail } from "./arithmetic.js";
+import { evaluate, evaluateAll, holds } from "./expressions.js";
+import { bind, frame } from "./frame.js";
+import { rollAmong } from "./rolls.js";
+
+export function bounded(value, { min, max }, at) {
+  return min || max ? clamp(value, min ? evaluate(min, at) : -Infinity, max ? evaluate(max, at) : Infinity) : value;
+}
+
+function def({ steps, fallback }, at) {
+  for (const step of steps) {
+    if (step.op === "let") at = bind(at, step.name, evaluate(step.value, at));
+    else if (evaluate(step.when, at)) return evaluate(step.value, at);
+  }
+  return evaluate(fallback, at);
+}
+
+/** The frames in which a modifier of `source` may count. */
+function* holdersOf(source, value, at) {
+  const { state } = at.world;
+  if (source.kind === "unlock") {
+    if (isUnlocked(at.world, source.name)) yield at;
+  } else if (value.from) {
+    for (const actor of value.from.tag ? state.tagged(value.from.tag) : [at.names[value.from.param]]) {
+      const holder = bind(at, "holder", actor);
+      if (state.tagged(source.name).includes(actor) && holds(value.where, holder)) yield holder;
+    }
+  }
+}
+
+function value(declared, at) {
+  const exact = (number) => checked(number, declared.type);
+  const base = declared.base ? evaluate(declared.base, at) : 0;
+  const totals = { add: 0, percent: 0, times: 1 };
+  for (const source of at.world.all("ability", "unlock")) {
+    for (const { target, when, effect, amount } of source.modifiers) {
+      if (target !== declared.name) continue;
+      for (const holder of holdersOf(source, declared, at)) {
+        if (!holds(when, holder)) continue;
+        const size = evaluate(amount, holder);
+        totals[effect] = exact(effect === "times" ? totals.times * size : totals[effect] + size);
+        at.world.count("modifiers applied");
+        if (!source.stacks) break;
+      }
+    }
+  }
+  const added = exact(base + totals.add);
+  const scaled = declared.type.kind === "int" ? added : exact(((added * (100 + totals.percent)) / 100) * totals.times);
+  return bounded(scaled, declared, at);
+}
+
+function curve({ points }, { names: { x } }) {
+  const next = points.findIndex((point) => x < point.x);
+  if (next <= 0) return points.at(next).y;
+  const [from, to] = [points[next - 1], points[next]];
+  return checked(from.y + (to.y - from.y) * ((x - from.x) / (to.x - from.x)), NUMBER);
+}
+
+function chooseLine(declared, priority, eligible, at) {
+  const { world } = at;
+  const owner = declared.pov ? at.names.self : null;
+  const topic = `lines ${declared.name} at priority ${priority}`;
+  let { used, last } = world.state.recall(topic, owner) ?? { used: [] };
+  let fresh = eligible.filter((line) => !used.includes(line));
+  if (fresh.length === 0) {
+    used = used.filter((line) => !eligible.includes(line));
+    fresh = eligible.length > 1 ? eligible.filter((line) => line !== last) : eligible;
+  }
+  last = rollAmong({ world, rule: `lines ${declared.name}`, roller: owner }, fresh);
+  world.state.remember(topic, owner, { used: [...used, last], last });
+  return last;
+}
+
+function lines(declared, at) {
+  at.world.count("lines said");
+  for (const priority of [...new Set(declared.lines.map((line) => line.priority))].sort((a, b) => b - a)) {
+    const peers = declared.lines.filter((line) => line.priority === priority);
+    const eligible = peers.filter((line) => holds(line.when, at));
+    if (eligible.length === 0) continue;
+    const line = peers.length === 1 ? peers[0] : chooseLine(declared, priority, eligible, at);
+    return at.world.modest(evaluateAll(line.parts, at).join(""));
+  }
+  throw new Error(`${declared.name} has no line without a condition`);
+}
+
+export function callFormula(world, formula, args) {
+  world.step();
+  const at = frame(world, `rolls in lines ${formula.name}`, formula.params, args);
+  return { def, value, curve, lines }[formula.kind](formula, at);
+}
+
+export function lookUp(world, table, [rowKey, columnKey]) {
+  const row = table.rows.find(({ key }) => key === rowKey);
+  const at = frame(world);
+  if (table.type.kind === "record") {
+    return Object.fromEntries(table.header.map((field, index) => [field, evaluate(row.cells[index], at)]));
+  }
+  const cell = row?.cells[table.axes.length === 2 ? table.header.indexOf(columnKey) : 0] ?? table.default;
+  return cell ? evaluate(cell, at) : fail("unlisted-actor");
+}
+
+export const isUnlocked = (world, name) => world.state.recall(`unlock ${name}`, null) === true;
+
+function linkProgress(link, at) {
+  try {
+    return conditionProgress(link, at);
+  } catch (error) {
+    if (error instanceof Failure) return 0;
+    throw error;
+  }
+}
+
+function conditionProgress(node, at) {
+  if (node.op === "and") return node.links.reduce((sum, link) => sum + linkProgress(link, at), 0) / node.links.length;
+  if (node.op === "or") return Math.max(...node.links.map((link) => linkProgress(link, at)));
+  if (node.operator === ">=" && isNumeric(node.left.type)) {
+    const [have, need] = evaluateAll([node.left, node.right], at);
+    if (need > 0) return clamp(have / need, 0, 1);
+  }
+  return Number(evaluate(node, at));
+}
+
+export const progress = (world, name) =>
+  isUnlocked(world, name) ? 1 : conditionProgress(world.named(name).when, frame(world));

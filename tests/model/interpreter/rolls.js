@@ -1,0 +1,26 @@
+const wrap = (bits) => BigInt.asUintN(64, bits);
+
+function splitMix(input) {
+  let bits = wrap(input + 0x9e3779b97f4a7c15n);
+  bits = wrap((bits ^ (bits >> 30n)) * 0xbf58476d1ce4e5b9n);
+  bits = wrap((bits ^ (bits >> 27n)) * 0x94d049bb133111ebn);
+  return bits ^ (bits >> 31n);
+}
+
+const fnv1a = (text) =>
+  Buffer.from(text).reduce((hash, byte) => wrap((hash ^ BigInt(byte)) * 0x100000001b3n), 0xcbf29ce484222325n);
+
+function roll({ world, rule, roller }) {
+  const counter = world.state.recall(`rolls of ${rule}`, roller) ?? 0;
+  world.state.remember(`rolls of ${rule}`, roller, counter + 1);
+  world.count("rolls");
+  const parts = [fnv1a(rule), roller === null ? 0n : fnv1a(roller), BigInt(counter)];
+  return parts.reduce((bits, part) => splitMix(bits ^ part), splitMix(BigInt(world.seed)));
+}
+
+export const rollChance = (at, probability) => Number(roll(at) >> 11n) / 2 ** 53 < probability;
+
+export const rollBetween = (at, low, high) =>
+  Number(BigInt(low) + ((roll(at) * (BigInt(high) - BigInt(low) + 1n)) >> 64n));
+
+export const rollAmong = (at, items) => items[rollBetween(at, 0, items.length - 1)];

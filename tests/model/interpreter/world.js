@@ -1,0 +1,103 @@
+import { fail } from "./arithmetic.js";
+import { bounded } from "./formulas.js";
+import { frame } from "./frame.js";
+import { State } from "./state.js";
+
+const MOST_STEPS = 6000;
+const MOST_ACTORS = 14;
+const LONGEST = 300;
+
+/** A call that grows far beyond what a test needs. The model gives no answer for it, and it is left out of the script. */
+export class Runaway {}
+
+export class World {
+  state = new State();
+  /** How often each thing happened, undone transactions aside. */
+  counts = {};
+  outcomes = [];
+  queue = [];
+  doomed = new Set();
+  steps = 0;
+  /** The threshold or unlock to blame if a tick's check of the conditions fails. */
+  checking = undefined;
+
+  /** Throws a `Failure` if a bound on an actor's starting value does. */
+  constructor(pack, seed) {
+    this.pack = pack;
+    this.seed = seed;
+    this.byName = new Map(pack.declarations.map((declaration) => [declaration.name, declaration]));
+    for (const actor of this.all("actor")) {
+      this.state.addActor(actor.name, null);
+      for (const { stat, keys, value } of actor.stats) this.store(this.named(stat), actor.name, keys, value);
+      for (const tag of actor.tags) this.state.join(actor.name, tag);
+    }
+  }
+
+  named(name) {
+    return this.byName.get(name);
+  }
+
+  all(...kinds) {
+    return this.pack.declarations.filter(({ kind }) => kinds.includes(kind));
+  }
+
+  count(what, times = 1) {
+    this.counts[what] = (this.counts[what] ?? 0) + times;
+  }
+
+  step() {
+    if (++this.steps > MOST_STEPS) throw new Runaway();
+  }
+
+  modest(value) {
+    if (value?.length > LONGEST) throw new Runaway();
+    return value;
+  }
+
+  /** Runs `work` on a copy of the state, which is kept only if it succeeds and `keep` is true. */
+  transaction(work, keep = true) {
+    const before = { state: this.state, counts: this.counts, outcomes: this.outcomes };
+    Object.assign(this, { state: this.state.copy(), counts: { ...this.counts }, outcomes: [...this.outcomes] });
+    try {
+      const result = work();
+      if (!keep) Object.assign(this, before);
+      return result;
+    } catch (error) {
+      Object.assign(this, before);
+      throw error;
+    } finally {
+      this.queue = [];
+      this.doomed.clear();
+    }
+  }
+
+  store(stat, owner, keys, value) {
+    const at = frame(this, null, [], { self: owner, key: keys[0], key2: keys[1], key3: keys[2] });
+    const stored = value === null ? null : bounded(this.modest(value), stat, at);
+    this.count(stored === value ? "writes" : "writes clamped");
+    this.state.write(stat, owner, keys, stored);
+  }
+
+  emit(name, args) {
+    this.outcomes.push({ name, args });
+    this.queue.push({ outcome: name, args });
+  }
+
+  untag(actor, tag) {
+    this.state.leave(actor, tag);
+    for (const threshold of this.all("threshold")) {
+      if (threshold.for === tag && !threshold.once) this.state.remember(`spent ${threshold.name}`, actor, false);
+    }
+  }
+
+  spawn(name, like) {
+    if (this.state.actors.length >= MOST_ACTORS) throw new Runaway();
+    this.count("spawns");
+    this.state.addActor(name, like);
+  }
+
+  despawn(actor) {
+    if (this.named(actor)?.kind === "actor") fail("declared-actor");
+    this.doomed.add(actor);
+  }
+}
