@@ -39,7 +39,7 @@ namespace Tagalong
             var word = json.Substring(start, at - start);
             if (word == "null") return Value.None;
             if (word == "true" || word == "false") return word == "true";
-            return Numbers.TryParse(word, out var number) && double.IsFinite(number) ? number : throw Malformed();
+            return Numbers.TryParse(word, out var number) ? number : throw Malformed();
         }
 
         private Fields ReadFields(int depth)

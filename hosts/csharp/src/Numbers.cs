@@ -1,19 +1,98 @@
+using System;
+using System.Collections.Generic;
 using System.Globalization;
 
 namespace Tagalong
 {
-    /// <summary>Between doubles and their digits, exactly and in every culture.</summary>
+    /// <summary>
+    /// Between doubles and their digits, exactly and in every culture. Mono's <c>double.Parse</c> is a bit off for some
+    /// numbers, which would be enough to change a digest, so digits are read here.
+    /// </summary>
     internal static class Numbers
     {
+        private const int FractionBits = 52;
+        private const int LowestPower = -1074;
+        private const int HighestExponent = 2045;
+        private const NumberStyles Signed = NumberStyles.AllowLeadingSign;
         private static readonly CultureInfo Plain = CultureInfo.InvariantCulture;
 
         internal static string Format(double number)
         {
-            // "R" drops a needed digit on older runtimes.
+            // On Mono, "R" sometimes drops a digit that is needed.
             var brief = number.ToString("R", Plain);
             return TryParse(brief, out var again) && again == number ? brief : number.ToString("G17", Plain);
         }
 
-        internal static bool TryParse(string digits, out double number) => double.TryParse(digits, NumberStyles.Float, Plain, out number);
+        /// <summary>False unless it is a finite number.</summary>
+        internal static bool TryParse(string word, out double number)
+        {
+            var isWhole = long.TryParse(word, Signed, Plain, out var whole);
+            number = whole;
+            if (isWhole) return true;
+
+            short exponent = 0;
+            var mark = word.IndexOfAny(new[] { 'e', 'E' });
+            if (mark >= 0 && !short.TryParse(word.Substring(mark + 1), Signed, Plain, out exponent)) return false;
+            var start = word.StartsWith('-') ? 1 : 0;
+            var parts = word.Substring(start, (mark < 0 ? word.Length : mark) - start).Split('.');
+            if (parts.Length > 2 || Array.IndexOf(parts, "") >= 0) return false;
+
+            var limbs = new List<uint>();
+            foreach (var digit in string.Concat(parts))
+            {
+                if (digit < '0' || digit > '9') return false;
+                TimesTenPlus(limbs, (uint)(digit - '0'));
+            }
+            var size = limbs.Count == 0 ? 0 : Nearest(limbs, exponent - (parts.Length == 2 ? parts[1].Length : 0));
+            number = start == 1 ? -size : size;
+            return double.IsFinite(number);
+        }
+
+        /// <summary>The double nearest to a whole number, in 32-bit limbs from the lowest, times a power of ten.</summary>
+        private static double Nearest(List<uint> limbs, int tens)
+        {
+            // Enough bits below the point that over 64 outlast the divisions.
+            var spareLimbs = 3 + Math.Max(0, -tens) / 8;
+            limbs.InsertRange(0, new uint[spareLimbs]);
+            var hasRemainder = false;
+            for (; tens > 0; tens--) TimesTenPlus(limbs, 0);
+            for (; tens < 0; tens++) hasRemainder |= DivideByTen(limbs) != 0;
+
+            var top = limbs.Count * 32 - 1;
+            while (Bit(limbs, top) == 0) top--;
+            var lowestKept = Math.Max(top - FractionBits, LowestPower + spareLimbs * 32);
+            long kept = 0;
+            for (var index = top; index >= lowestKept; index--) kept = kept << 1 | Bit(limbs, index);
+            for (var index = 0; index < lowestKept - 1 && !hasRemainder; index++) hasRemainder = Bit(limbs, index) != 0;
+            if (Bit(limbs, lowestKept - 1) != 0 && (hasRemainder || kept % 2 == 1)) kept++;
+
+            long exponent = lowestKept - spareLimbs * 32 - LowestPower;
+            if (exponent > HighestExponent) return double.PositiveInfinity;
+            // The leading bit of `kept` carries into the exponent, as the format wants.
+            return BitConverter.Int64BitsToDouble((exponent << FractionBits) + kept);
+        }
+
+        private static long Bit(List<uint> limbs, int index) => index / 32 < limbs.Count ? limbs[index / 32] >> (index % 32) & 1 : 0;
+
+        private static void TimesTenPlus(List<uint> limbs, ulong carry)
+        {
+            for (var index = 0; index < limbs.Count; index++, carry >>= 32)
+            {
+                carry += limbs[index] * 10UL;
+                limbs[index] = (uint)(carry & uint.MaxValue);
+            }
+            if (carry != 0) limbs.Add((uint)carry);
+        }
+
+        private static ulong DivideByTen(List<uint> limbs)
+        {
+            ulong rest = 0;
+            for (var index = limbs.Count - 1; index >= 0; index--, rest %= 10)
+            {
+                rest = rest << 32 | limbs[index];
+                limbs[index] = (uint)(rest / 10);
+            }
+            return rest;
+        }
     }
 }
