@@ -1,9 +1,10 @@
 //! The `tagalong` command: arguments, files and printing.
 
 mod commands;
-mod files;
+mod game;
+mod packs;
 mod print;
-mod scenarios;
+mod prompt;
 
 use std::process::ExitCode;
 

@@ -4,14 +4,11 @@ use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use miette::{GraphicalReportHandler, GraphicalTheme};
 use serde::Serialize;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 use tagalong_compiler::{Compilation, Diagnostic, Sources};
-use tagalong_runtime::Outcome;
-use tagalong_runtime::script::{Answer, Call};
-
-use crate::files::PackFiles;
+use tagalong_files::{PackFiles, Usage};
+use tagalong_session::words::{counted, to_json};
 
 /// More would scroll the first, which is the one to mend, out of sight.
 const MOST_DRAWN: usize = 100;
@@ -21,18 +18,6 @@ pub enum Format {
     Text,
     Json,
 }
-
-/// The command line is at fault, not the pack.
-#[derive(Debug)]
-pub struct Usage(pub String);
-
-impl std::fmt::Display for Usage {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Usage {}
 
 #[derive(Clone, Copy)]
 pub struct Printer {
@@ -74,15 +59,8 @@ impl Printer {
                 .try_for_each(|diagnostic| self.say(String::new, diagnostic_json(files, sources, diagnostic)));
         }
         let has_colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
-        let theme = if has_colour { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
-        let handler = GraphicalReportHandler::new_themed(theme)
-            .with_width(110)
-            .with_break_words(false)
-            .with_show_related_as_nested(true);
         for diagnostic in diagnostics.iter().take(MOST_DRAWN) {
-            let mut drawn = String::new();
-            handler.render_report(&mut drawn, &diagnostic.report(sources, &|file| files.display(sources, file)))?;
-            writeln!(io::stderr(), "{drawn}")?;
+            writeln!(io::stderr(), "{}", files.draw(sources, diagnostic, has_colour))?;
         }
         if diagnostics.len() > MOST_DRAWN {
             writeln!(io::stderr(), "... and {} more", diagnostics.len() - MOST_DRAWN)?;
@@ -109,87 +87,11 @@ fn printable(text: &str) -> String {
     text.replace(|character: char| character.is_control() && !matches!(character, '\n' | '\t'), "\u{fffd}")
 }
 
-/// Prints numbers as JavaScript does, and so as the rules do.
-struct JavaScriptNumbers;
-
-impl serde_json::ser::Formatter for JavaScriptNumbers {
-    fn write_f64<W: ?Sized + Write>(&mut self, writer: &mut W, number: f64) -> io::Result<()> {
-        writer.write_all(ryu_js::Buffer::new().format(number).as_bytes())
+pub fn summary(compilation: &Compilation) -> String {
+    let warnings = compilation.diagnostics.iter().filter(|diagnostic| diagnostic.code.is_warning()).count();
+    match (compilation.diagnostics.len() - warnings, warnings) {
+        (0, 0) => "No mistakes found.".into(),
+        (0, _) => format!("{}.", counted(warnings, "warning")),
+        (errors, _) => format!("{}. `tagalong explain CODE` says more about a kind.", counted(errors, "error")),
     }
-}
-
-pub fn to_json(value: &impl Serialize) -> String {
-    let mut bytes = Vec::new();
-    let written = value.serialize(&mut serde_json::Serializer::with_formatter(&mut bytes, JavaScriptNumbers));
-    written.ok().and_then(|()| String::from_utf8(bytes).ok()).unwrap_or_default()
-}
-
-/// A value as a designer would write it.
-pub fn value(value: &Value) -> String {
-    match value {
-        Value::Null => "none".into(),
-        Value::String(text)
-            if !text.is_empty()
-                && text.chars().all(|character| character.is_alphanumeric() || "-_#".contains(character)) =>
-        {
-            text.clone()
-        }
-        Value::Array(items) => format!("[{}]", items.iter().map(self::value).collect::<Vec<_>>().join(", ")),
-        Value::Object(entries) => format!("({})", fields(entries).trim_start()),
-        other => to_json(other),
-    }
-}
-
-/// ` a=1 b=2`, leaving out what is `none`.
-pub fn fields(fields: &Map<String, Value>) -> String {
-    fields
-        .iter()
-        .filter(|(_, field)| !field.is_null())
-        .map(|(name, field)| format!(" {name}={}", value(field)))
-        .collect()
-}
-
-pub fn outcome(outcome: &Outcome) -> String {
-    format!("{}{}", outcome.name, fields(&outcome.args))
-}
-
-pub fn call(call: &Call) -> String {
-    let place = |place: &tagalong_runtime::Place| {
-        let keys = if place.key.is_empty() { String::new() } else { value(&place.key.clone().into()) };
-        format!("{}{}{keys}", place.actor.as_ref().map_or(String::new(), |actor| format!("{actor}.")), place.name)
-    };
-    match call {
-        Call::Send(name, args) => format!("{name}{}", fields(args)),
-        Call::Preview(name, args) => format!("preview {name}{}", fields(args)),
-        Call::Query(name, args) => format!("{name}{}?", fields(args)),
-        Call::Advance(ticks) => format!("advance {ticks}"),
-        Call::Get(at) => format!("{}?", place(at)),
-        Call::Set(at, to) => format!("set {} {}", place(at), value(to)),
-        Call::Spawn(actor) => format!("spawn {}{}", actor.name, fields(&actor.stats)),
-        Call::Actors(tag) => format!("{}?", tag.as_deref().unwrap_or("actors")),
-        Call::Digest => "digest?".into(),
-        Call::Save => "save".into(),
-        Call::Load(_) => "load".into(),
-        Call::Despawn(actor) => format!("despawn {actor}"),
-        Call::Tag { tag, actor } => format!("tag {actor} {tag}"),
-        Call::Untag { tag, actor } => format!("untag {actor} {tag}"),
-    }
-}
-
-/// Its lines, each indented.
-pub fn answer(answer: &Answer) -> Vec<String> {
-    let lines: Vec<String> = match answer {
-        Answer::Outcomes(outcomes) => outcomes.iter().map(outcome).collect(),
-        Answer::Value(Value::String(text)) => text.lines().map(String::from).collect(),
-        Answer::Value(Value::Array(items)) if items.first().is_some_and(Value::is_object) => {
-            items.iter().filter_map(Value::as_object).map(|record| fields(record).trim_start().into()).collect()
-        }
-        Answer::Value(other) => vec![value(other)],
-        Answer::Error(error) => vec![format!("error: {error}")],
-    };
-    lines.into_iter().map(|line| format!("  {line}")).collect()
-}
-
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

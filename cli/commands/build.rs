@@ -3,14 +3,15 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::json;
 use tagalong_compiler::Options;
+use tagalong_files::{PackFiles, Usage, write_atomically};
 
-use crate::files::{PackFiles, write_atomically};
-use crate::print::{Printer, Usage};
+use crate::packs::Sources;
+use crate::print::Printer;
 
 #[derive(clap::Args)]
 pub struct Build {
-    /// A `.kdl` file, or a folder with a `pack.kdl`.
-    pack: PathBuf,
+    #[command(flatten)]
+    sources: Sources,
 
     /// Where to write it.
     #[arg(short, long, value_name = "OUT.wasm")]
@@ -23,10 +24,13 @@ pub struct Build {
 
 impl Build {
     pub fn run(&self, printer: Printer) -> Result<bool> {
-        let files = PackFiles::find(&self.pack)?;
-        let compilation = files.compile(Options::default(), printer)?;
-        let Some(output) = &compilation.output else {
-            return printer.remark(&super::check::summary(&compilation)).map(|()| false);
+        self.sources.each_time(printer, |files| self.build(&files, printer).map(|is_built| (files, is_built)))
+    }
+
+    fn build(&self, files: &PackFiles, printer: Printer) -> Result<bool> {
+        let compilation = tagalong_compiler::compile(files, Options::default());
+        let (true, Some(output)) = (self.sources.accepts(files, &compilation, printer)?, &compilation.output) else {
+            return Ok(false);
         };
         let target = self.output.canonicalize().ok();
         if target.is_some()

@@ -1,31 +1,82 @@
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use tagalong_compiler::{Compilation, Options};
+use tagalong_compiler::{Files, Fix, Options, compile};
+use tagalong_files::{PackFiles, rewrite};
+use tagalong_session::words::counted;
 
-use crate::files::PackFiles;
-use crate::print::{Printer, counted};
+use crate::packs::{self, Sources};
+use crate::print::{Printer, summary};
+
+/// Mending one mistake can bring the next to light.
+const MOST_ROUNDS: usize = 50;
 
 #[derive(clap::Args)]
 pub struct Check {
-    /// A `.kdl` file, or a folder with a `pack.kdl`.
-    pack: PathBuf,
+    #[command(flatten)]
+    sources: Sources,
+
+    /// Apply the fixes that are certain.
+    #[arg(long)]
+    fix: bool,
+
+    /// Also report edits that would break a released version's saves or hosts.
+    #[arg(long, value_name = "OLD.wasm")]
+    against: Option<PathBuf>,
 }
 
 impl Check {
     pub fn run(&self, printer: Printer) -> Result<bool> {
-        let compilation =
-            PackFiles::find(&self.pack)?.compile(Options { check_only: true, ..Options::default() }, printer)?;
-        printer.remark(&summary(&compilation))?;
-        Ok(!compilation.has_errors())
+        let old = self.against.as_ref().map(|old| packs::manifest(old, printer)).transpose()?;
+        self.sources.each_time(printer, |mut files| {
+            if self.fix {
+                fix(&mut files, printer)?;
+            }
+            let compilation =
+                compile(&files, Options { check_only: true, against: old.as_ref(), ..Options::default() });
+            let is_fit = self.sources.accepts(&files, &compilation, printer)?;
+            if is_fit {
+                printer.remark(&summary(&compilation))?;
+            }
+            Ok((files, is_fit))
+        })
     }
 }
 
-pub fn summary(compilation: &Compilation) -> String {
-    let warnings = compilation.diagnostics.iter().filter(|diagnostic| diagnostic.code.is_warning()).count();
-    match (compilation.diagnostics.len() - warnings, warnings) {
-        (0, 0) => "No mistakes found.".into(),
-        (0, _) => format!("{}.", counted(warnings, "warning")),
-        (errors, _) => format!("{}.", counted(errors, "error")),
+fn fix(files: &mut PackFiles, printer: Printer) -> Result<()> {
+    let mut counts: BTreeMap<String, usize> = BTreeMap::new();
+    for _ in 0..MOST_ROUNDS {
+        let compilation = compile(files, Options { check_only: true, ..Options::default() });
+        let mut fixes: Vec<&Fix> = compilation
+            .diagnostics
+            .iter()
+            .filter_map(|diagnostic| diagnostic.fix.as_ref())
+            .filter(|fix| fix.is_certain)
+            .collect();
+        fixes.retain(|fix| compilation.sources[fix.span.file].path.ends_with(".kdl"));
+        fixes.sort_by_key(|fix| std::cmp::Reverse(fix.span));
+        if fixes.is_empty() {
+            break;
+        }
+        for in_one_file in fixes.chunk_by(|a, b| a.span.file == b.span.file) {
+            let source = &compilation.sources[in_one_file[0].span.file];
+            let (mut text, mut untouched) = (source.text.to_string(), usize::MAX);
+            for fix in in_one_file {
+                if fix.span.end <= untouched && fix.span.start < untouched {
+                    text.replace_range(fix.span.start..fix.span.end, &fix.replacement);
+                    untouched = fix.span.start;
+                    *counts.entry(source.path.clone()).or_default() += 1;
+                }
+            }
+            files.unsaved.insert(files.identity(&source.path), text);
+        }
     }
+    for (path, count) in counts {
+        let text = files.unsaved.remove(&files.identity(&path)).unwrap_or_default();
+        let path = files.folder.join(path);
+        rewrite(&path, &text)?;
+        printer.remark(&format!("Fixed {} in {}.", counted(count, "mistake"), path.display()))?;
+    }
+    Ok(())
 }

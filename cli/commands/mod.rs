@@ -2,33 +2,74 @@
 
 mod build;
 mod check;
+mod explain;
+mod fmt;
+mod inspect;
+mod new;
+mod play;
+mod reach;
+mod replay;
 mod run;
+mod sim;
 mod test;
 
 use anyhow::Result;
 
 use crate::print::Printer;
 
+pub use run::Request;
+
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Write a small working pack.
+    New(new::New),
     /// Report a pack's mistakes.
     Check(check::Check),
-    /// Compile a pack to a WebAssembly component.
-    Build(build::Build),
+    /// Describe a kind of mistake, with an example.
+    Explain(explain::Explain),
+    /// Lay out rule files in the standard way.
+    Fmt(fmt::Fmt),
+    /// Play a pack's scenarios, and check its balance.
+    Test(test::Test),
+    /// Play a pack at a prompt.
+    Play(play::Play),
     /// Play a script of JSON lines through a pack.
     Run(run::Run),
-    /// Play a pack's scenarios.
-    Test(test::Test),
+    /// Play a recording, and find the first call whose digest differs.
+    Replay(replay::Replay),
+    /// Play a pack thousands of times by its playstyles.
+    Sim(sim::Sim),
+    /// Search for events that make a condition true.
+    Reach(reach::Reach),
+    /// Compile a pack to a WebAssembly component.
+    Build(build::Build),
+    /// Print a save or a component readably.
+    Inspect(inspect::Inspect),
+    /// Serve an editor, by the language server protocol.
+    Lsp {
+        /// Some editors pass this. Standard input and output are always used.
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
 }
 
 impl Command {
     /// Gives whether all went well.
     pub fn run(self, printer: Printer) -> Result<bool> {
         match self {
+            Self::New(new) => new.run(printer),
             Self::Check(check) => check.run(printer),
-            Self::Build(build) => build.run(printer),
-            Self::Run(run) => run.run(printer),
+            Self::Explain(explain) => explain.run(printer),
+            Self::Fmt(fmt) => fmt.run(printer),
             Self::Test(test) => test.run(printer),
+            Self::Play(play) => play.run(printer),
+            Self::Run(run) => run.run(printer),
+            Self::Replay(replay) => replay.run(printer),
+            Self::Build(build) => build.run(printer),
+            Self::Inspect(inspect) => inspect.run(printer),
+            Self::Sim(sim) => sim.run(printer),
+            Self::Reach(reach) => reach.run(printer),
+            Self::Lsp { .. } => tagalong_lsp::serve().map(|()| true),
         }
     }
 }

@@ -1,69 +1,121 @@
-use std::path::PathBuf;
-
 use anyhow::Result;
 use serde_json::json;
-use tagalong_compiler::scenario::Scenario;
-use tagalong_compiler::{Options, Sources};
-use tagalong_runtime::Pack;
+use tagalong_compiler::instrument::{COVERAGE_QUERY, Instrument, Point};
+use tagalong_compiler::{Options, Output, Span};
+use tagalong_files::{PackFiles, Usage};
+use tagalong_runtime::World;
+use tagalong_session::scenario::{self, Failure};
+use tagalong_session::{Opened, Rules};
 
-use crate::files::PackFiles;
-use crate::print::{Printer, Usage};
-use crate::scenarios::{self, Failure};
+use crate::packs::Sources;
+use crate::print::Printer;
 
 #[derive(clap::Args)]
 pub struct Test {
-    /// A `.kdl` file, or a folder with a `pack.kdl`.
-    pack: PathBuf,
+    #[command(flatten)]
+    sources: Sources,
 
-    /// Play only the scenarios whose names contain this.
+    /// Check only the scenarios and balances whose names contain this.
     #[arg(long, value_name = "TEXT")]
     only: Option<String>,
+
+    /// List the rules, branches and table cells that no scenario reached.
+    #[arg(long)]
+    coverage: bool,
+
+    /// Count those in libraries too.
+    #[arg(long, requires = "coverage")]
+    libraries: bool,
 }
 
 impl Test {
     pub fn run(&self, printer: Printer) -> Result<bool> {
-        let files = PackFiles::find(&self.pack)?;
-        let compilation = files.compile(Options { with_scenarios: true, ..Options::default() }, printer)?;
-        let Some(output) = &compilation.output else {
-            return printer.remark(&super::check::summary(&compilation)).map(|()| false);
-        };
-        let chosen: Vec<&Scenario> = output
-            .scenarios
-            .iter()
-            .filter(|scenario| self.only.as_ref().is_none_or(|part| scenario.name.contains(part)))
-            .collect();
-        if let Some(part) = self.only.as_ref().filter(|_| chosen.is_empty()) {
-            return Err(Usage(format!("no scenario's name contains `{part}`")).into());
-        }
+        self.sources.each_time(printer, |files: PackFiles| {
+            let instrument = if self.coverage { Instrument::Coverage } else { Instrument::Off };
+            let Opened { files, compilation, rules } =
+                Rules::compile(files, Options { with_scenarios: true, instrument, ..Options::default() })?;
+            let passed = match (self.sources.accepts(&files, &compilation, printer)?, &rules) {
+                (true, Some(rules @ Rules { output: Some(output), .. })) => self.test(rules, output, printer)?,
+                _ => false,
+            };
+            Ok((files, passed))
+        })
+    }
 
-        let (mut world, mut failed) = (Pack::new(&output.component)?.world(0)?, 0);
-        for scenario in &chosen {
-            let name = &scenario.name;
-            match scenarios::play(scenario, &mut world, &compilation.sources) {
-                Ok(()) => printer.say(|| format!("ok      {name}"), json!({"scenario": name, "passed": true}))?,
-                Err(failure) => {
-                    failed += 1;
-                    report(name, &failure, &files, &compilation.sources, printer)?;
-                }
+    fn test(&self, rules: &Rules, output: &Output, printer: Printer) -> Result<bool> {
+        let is_chosen = |name: &str| self.only.as_ref().is_none_or(|part| name.contains(part));
+        let (mut world, mut results) = (rules.pack.world(0)?, Vec::new());
+        for scenario in output.scenarios.iter().filter(|scenario| is_chosen(&scenario.name)) {
+            results.push(report(
+                &scenario.name,
+                scenario::play(scenario, &mut world, rules.sources()).err(),
+                rules,
+                printer,
+            )?);
+        }
+        for style in &output.playstyles {
+            for balance in style.balances.iter().filter(|balance| is_chosen(&balance.name)) {
+                let verdict = tagalong_sim::weigh(rules, style, balance)?;
+                let name = format!("{}: {} ({})", style.name, balance.name, verdict.found);
+                let failure = (!verdict.holds).then(|| Failure {
+                    span: balance.span,
+                    expected: verdict.expected,
+                    found: vec![verdict.found],
+                });
+                results.push(report(&name, failure, rules, printer)?);
             }
         }
-        printer.remark(&format!("\n{} passed, {failed} failed", chosen.len() - failed))?;
-        Ok(failed == 0)
+        if let Some(part) = self.only.as_ref().filter(|_| results.is_empty()) {
+            return Err(Usage(format!("no scenario's name contains `{part}`")).into());
+        }
+        if self.coverage {
+            self.report_coverage(&mut world, &output.points, rules, printer)?;
+        }
+        let passed = results.iter().filter(|&&passed| passed).count();
+        printer.remark(&format!("\n{passed} passed, {} failed", results.len() - passed))?;
+        Ok(passed == results.len())
+    }
+
+    fn report_coverage(&self, world: &mut World, points: &[Point], rules: &Rules, printer: Printer) -> Result<()> {
+        let flags: Vec<bool> = world.query(COVERAGE_QUERY, ())?;
+        let mut counted: Vec<(&Point, bool)> = points
+            .iter()
+            .zip(flags)
+            .filter(|(point, _)| self.libraries || !rules.sources()[point.span.file].is_library)
+            .collect();
+        counted.sort_by_key(|(point, _)| point.span);
+        printer.remark("")?;
+        for (Point { what, span }, _) in counted.iter().filter(|(_, is_reached)| !is_reached) {
+            let (file, position) = (rules.file(*span), rules.sources()[span.file].position(span.start));
+            let text =
+                || format!("unreached {what} at {file}:{}:{}: {}", position.line, position.column, rules.line(*span));
+            printer.say(
+                text,
+                json!({"unreached": what, "file": file, "line": position.line, "column": position.column}),
+            )?;
+        }
+        let reached = counted.iter().filter(|(_, is_reached)| *is_reached).count();
+        printer.say(
+            || format!("Scenarios reach {reached} of {} rules, branches and cells.", counted.len()),
+            json!({"reached": reached, "of": counted.len()}),
+        )
     }
 }
 
-fn report(name: &str, failure: &Failure, files: &PackFiles, sources: &Sources, printer: Printer) -> Result<()> {
-    let Failure { span, expected, found } = failure;
-    let (file, line) = (files.display(sources, span.file), sources[span.file].line(span.start));
+/// Gives whether it passed.
+fn report(name: &str, failure: Option<Failure>, rules: &Rules, printer: Printer) -> Result<bool> {
+    let Some(Failure { span: span @ Span { file, start, .. }, expected, found }) = failure else {
+        return printer.say(|| format!("ok      {name}"), json!({"scenario": name, "passed": true})).map(|()| true);
+    };
     let text = || {
         let found = found.join("\n                  ");
         format!(
-            "FAILED  {name}\n        {file}:{line}: {}\n        expected: {expected}\n        found:    {found}",
-            sources.text(*span)
+            "FAILED  {name}\n        {}: {}\n        expected: {expected}\n        found:    {found}",
+            rules.locate(span),
+            rules.sources().text(span)
         )
     };
-    printer.say(
-        text,
-        json!({"scenario": name, "passed": false, "file": file, "line": line, "expected": expected, "found": found}),
-    )
+    let line = rules.sources()[file].line(start);
+    printer.say(text, json!({"scenario": name, "passed": false, "file": rules.file(span), "line": line, "expected": expected, "found": found}))?;
+    Ok(false)
 }

@@ -214,9 +214,11 @@ impl Diagnostics {
     pub fn into_sorted(mut self) -> Vec<Diagnostic> {
         self.list.sort_by_key(|diagnostic| (diagnostic.span, diagnostic.code));
         let mut seen = std::collections::HashSet::new();
-// What is gone from a pack has no place of its own, so several such reports may share one.
-let detail = |diagnostic: &Diagnostic| matches!(diagnostic.code, Code::BreaksSaves | Code::BreaksHosts).then(|| diagnostic.message.clone());
-self.list.retain(|diagnostic| seen.insert((diagnostic.span, diagnostic.code, detail(diagnostic))));
+        // What is gone from a pack has no place of its own, so several such reports may share one.
+        let detail = |diagnostic: &Diagnostic| {
+            matches!(diagnostic.code, Code::BreaksSaves | Code::BreaksHosts).then(|| diagnostic.message.clone())
+        };
+        self.list.retain(|diagnostic| seen.insert((diagnostic.span, diagnostic.code, detail(diagnostic))));
         self.list
     }
 }

@@ -12,9 +12,14 @@ pub enum Instrument {
     Coverage,
     /// Writes are reported as outcomes, and hidden events explain values and conditions when previewed.
     Trace,
+    /// Coverage, and just what a simulation measures: thresholds that fire, writes to bounded stats, and [`SAMPLE_QUERY`].
+    Simulation,
 }
 
 pub const COVERAGE_QUERY: &str = "#coverage";
+/// Gives every bounded stat and fact as four numbers: its id, its actor's, its key if that is a member's, and its value.
+/// An actor or key that it lacks is -1.
+pub const SAMPLE_QUERY: &str = "#sample";
 
 /// A rule, branch or cell.
 #[derive(Clone, Debug)]
@@ -35,6 +40,10 @@ pub struct Trace {
 pub enum Note {
     /// Its fields are `actor` for a stat, `key0` and on, `before` and `after`.
     Wrote { state: String, span: Span },
+    /// A bounded stat changed. Its fields are the stat's id, and its values before and after.
+    Moved,
+    /// A threshold fired. Its field is `actor`, if it has one.
+    Crossed(String),
     /// Its fields are `holds`, then each operand under its source text.
     Tested(Span),
     /// A value's base or a modifier. Its fields are the amounts, and `holder` if there is one.

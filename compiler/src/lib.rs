@@ -18,6 +18,7 @@ mod ir;
 pub mod limits;
 mod load;
 mod outline;
+pub mod playstyle;
 pub mod scenario;
 mod source;
 mod syntax;
@@ -25,7 +26,7 @@ mod syntax;
 pub use diagnostic::{Code, Diagnostic, Fix, Report, nearest};
 pub use emit::KERNEL;
 pub use load::{Files, MemoryFiles, decode};
-pub use outline::{Outline, Symbol};
+pub use outline::{Outline, ReactionTable, Symbol};
 pub use source::{FileId, Position, Source, Sources, Span};
 pub use tagalong_wit::manifest::Manifest;
 
@@ -39,13 +40,13 @@ const STACK_BYTES: usize = 512 << 20;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options<'a> {
-    /// Compiles the scenarios in too, for `tagalong test`.
+    /// Compiles the scenarios and playstyles in too.
     pub with_scenarios: bool,
     /// Stops once the diagnostics are known.
     pub check_only: bool,
-pub instrument: Instrument,
-/// A released pack, whose saves and hosts this one should go on serving.
-pub against: Option<&'a Manifest>,
+    pub instrument: Instrument,
+    /// A released pack, whose saves and hosts this one should go on serving.
+    pub against: Option<&'a Manifest>,
 }
 
 #[derive(Default)]
@@ -64,8 +65,12 @@ pub struct Output {
     pub core: Vec<u8>,
     pub manifest: Manifest,
     pub scenarios: Vec<Scenario>,
-pub points: Vec<Point>,
-pub trace: Trace,
+    pub playstyles: Vec<playstyle::Playstyle>,
+    pub reaction_tables: Vec<ReactionTable>,
+    /// Whether `advance` can make any difference.
+    pub uses_time: bool,
+    pub points: Vec<Point>,
+    pub trace: Trace,
 }
 
 impl Compilation {
@@ -109,10 +114,10 @@ fn run_phases(
         return None;
     }
 
-    let check::Checked { mut program, scenarios, points, .. } = checked;
+    let check::Checked { mut program, scenarios, playstyles, reaction_tables, points, .. } = checked;
     let (manifest, mut trace) = (emit::manifest(&program), Trace::default());
-    if options.instrument == Instrument::Trace {
-        trace = analysis::trace::add_tracing(&mut program, &points, sources);
+    if matches!(options.instrument, Instrument::Trace | Instrument::Simulation) {
+        trace = analysis::trace::add_tracing(&mut program, &points, sources, options.instrument);
         summaries = Summaries::of(&program, diagnostics);
     }
     analysis::wake::add_wakers(&mut program, &mut summaries);
@@ -122,7 +127,17 @@ fn run_phases(
         _ = diagnostics.add(Code::TooLarge, program.pack.span, format!("this pack cannot be built: {reason}"))
     };
     let (component, core) = built.inspect_err(too_large).ok()?;
-    Some(Output { component, core, manifest, scenarios, points, trace })
+    Some(Output {
+        component,
+        core,
+        manifest,
+        scenarios,
+        playstyles,
+        reaction_tables,
+        uses_time: analysis::uses_time(&program),
+        points,
+        trace,
+    })
 }
 
 /// The parsers and the checker recurse, and a caller's thread may have little room.
@@ -140,7 +155,11 @@ pub fn format(path: &str, text: &str) -> Result<String, Box<Compilation>> {
         let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
         syntax::tree::parse(sources.add(path, text, false), text, &mut diagnostics);
         if diagnostics.has_errors() {
-            return Err(Box::new(Compilation { sources, diagnostics: diagnostics.into_sorted(), ..Compilation::default() }));
+            return Err(Box::new(Compilation {
+                sources,
+                diagnostics: diagnostics.into_sorted(),
+                ..Compilation::default()
+            }));
         }
         Ok(syntax::format::format(text))
     })

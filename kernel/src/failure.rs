@@ -72,6 +72,13 @@ pub fn blame_nobody() {
     poke(register::SITE, 0u32);
 }
 
+pub fn spend_steps(steps: usize) {
+    match steps_left().saturating_sub_unsigned(steps as u32) {
+        ..0 => exceed(limits::STEPS as u32, "steps in one call"),
+        left => poke(register::STEPS, left),
+    }
+}
+
 pub fn steps_left() -> i32 {
     *at(register::STEPS)
 }

@@ -74,6 +74,8 @@ ops! {
     modulo(a, b) => from_number(values::modulo(to_number(a), to_number(b)));
     show(of, word) => text::show(ty(of), word);
     join(parts, separator) => text::join(items(parts), separator);
+    characters(whole) => text::characters(memory::text(whole));
+    contains(whole, part) => text::contains(memory::text(whole), memory::text(part));
 
     load(index, owner, a, b, c) => slots::load(slot(index), owner, [a, b, c]);
     store(index, owner, a, b, c, word) => slots::store(slot(index), owner, [a, b, c], word);

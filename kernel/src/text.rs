@@ -59,6 +59,20 @@ pub fn join(parts: &[Word], separator: Word) -> Word {
     pair(bytes as u32, start)
 }
 
+/// Reading text costs a step for this many bytes, so that the step budget bounds it.
+const BYTES_PER_STEP: usize = 256;
+
+pub fn characters(text: &str) -> Word {
+    failure::spend_steps(text.len() / BYTES_PER_STEP);
+    text.bytes().filter(|byte| byte & 0xc0 != 0x80).count() as Word
+}
+
+pub fn contains(whole: &str, part: &str) -> bool {
+    failure::spend_steps(whole.len() / BYTES_PER_STEP * (1 + part.len() / BYTES_PER_STEP));
+    !failure::failed()
+        && (part.is_empty() || whole.as_bytes().windows(part.len()).any(|window| window == part.as_bytes()))
+}
+
 #[cfg(test)]
 mod tests {
     #[test]

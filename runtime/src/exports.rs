@@ -50,7 +50,7 @@ pub struct Exports {
     pub manifest: TypedFunc<(), (String,)>,
     pub start: Fallible<(u64,), ()>,
     pub save: TypedFunc<(), (Vec<u8>,)>,
-    pub load: Fallible<(Vec<u8>,), ()>,
+    pub load: Fallible<(&'static [u8],), ()>,
     pub digest: TypedFunc<(), (u64,)>,
     pub send: Playing<(String, Vec<Field>)>,
     pub preview: Playing<(String, Vec<Field>)>,
@@ -63,7 +63,8 @@ pub struct Exports {
     pub tag: Playing<(String, String)>,
     pub untag: Playing<(String, String)>,
     pub actors: Fallible<(Option<String>,), Vec<String>>,
-    pub run: Fallible<(Vec<f64>,), Vec<f64>>,
+    /// Shrinks to any shorter borrow when it is called.
+    pub run: Fallible<(&'static [f64],), Vec<f64>>,
 }
 
 struct Finder<'a, T: 'static> {

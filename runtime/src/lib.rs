@@ -25,7 +25,9 @@ mod error;
 mod exports;
 mod pack;
 pub mod packed;
+pub mod recording;
 pub mod script;
+pub mod unpack;
 mod values;
 mod world;
 
@@ -34,4 +36,5 @@ pub use pack::{Options, Pack};
 pub use serde_json::{Value, json};
 pub use tagalong_abi::limits::SAVE_BYTES;
 pub use tagalong_wit::manifest::{self, Manifest};
+pub use tagalong_wit::types::Type;
 pub use world::{NewActor, Outcome, Place, World};

@@ -23,11 +23,19 @@ pub struct Options {
     pub time: Duration,
     /// Where to keep machine code between runs. It is run without checks, so only this user may be able to write there.
     pub cache: Option<PathBuf>,
+    /// Interprets the pack, on wasmtime's Pulley, for platforms that forbid making machine code at run time.
+    pub no_jit: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { component_bytes: 64 << 20, memory_bytes: 1 << 30, time: Duration::from_secs(60), cache: None }
+        Self {
+            component_bytes: 64 << 20,
+            memory_bytes: 1 << 30,
+            time: Duration::from_secs(60),
+            cache: None,
+            no_jit: false,
+        }
     }
 }
 
@@ -47,14 +55,14 @@ impl Pack {
     }
 
     pub fn with_options(component: &[u8], options: Options) -> Result<Self> {
-        static SHARED: LazyLock<Result<Engine>> = LazyLock::new(|| engine(None));
+        static SHARED: LazyLock<Result<Engine>> = LazyLock::new(|| engine(&Options::default()));
         if component.len() > options.component_bytes {
             return Err(Error::bad_component(format!(
                 "the component is larger than {} bytes",
                 options.component_bytes
             )));
         }
-        let engine = if options.cache.is_some() { engine(options.cache.clone()) } else { SHARED.clone() }?;
+        let engine = if options.cache.is_some() || options.no_jit { engine(&options) } else { SHARED.clone() }?;
         let unusable = |error: wasmtime::Error| {
             Error::bad_component(format!("this is not a WebAssembly component: {}", error.root_cause()))
         };
@@ -83,7 +91,7 @@ impl Pack {
     }
 }
 
-fn engine(cache: Option<PathBuf>) -> Result<Engine> {
+fn engine(options: &Options) -> Result<Engine> {
     let build = || {
         let mut config = Config::new();
         config
@@ -92,7 +100,10 @@ fn engine(cache: Option<PathBuf>) -> Result<Engine> {
             .wasm_memory64(false)
             .wasm_relaxed_simd(false)
             .table_lazy_init(false);
-        if let Some(folder) = cache {
+        if options.no_jit {
+            config.target(if cfg!(target_pointer_width = "64") { "pulley64" } else { "pulley32" })?;
+        }
+        if let Some(folder) = &options.cache {
             config.cache(Some(Cache::new(CacheConfig::new().with_directory(std::path::absolute(folder)?).clone())?));
         }
         let engine = Engine::new(&config)?;

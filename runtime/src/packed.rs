@@ -2,7 +2,7 @@
 
 use tagalong_abi::packed::{self, BYTES_PER_NUMBER};
 
-use crate::{Error, Result};
+use crate::{Error, Result, Type};
 
 /// Calls to make with [`crate::World::run`].
 #[derive(Clone, Debug, Default)]
@@ -32,6 +32,11 @@ impl Batch {
         self.numbers(&[packed::ACTOR_ID.into()]).text(name)
     }
 
+    /// Asks for the name of an actor, or of one whom the last reply mentions.
+    pub fn actor_name(&mut self, id: f64) -> &mut Self {
+        self.numbers(&[packed::ACTOR_NAME.into(), id])
+    }
+
     /// Adds arguments to the last call, or starts any other.
     #[inline]
     pub fn numbers(&mut self, numbers: &[f64]) -> &mut Self {
@@ -50,9 +55,11 @@ impl Batch {
     }
 }
 
-impl From<&Batch> for Vec<f64> {
-    fn from(batch: &Batch) -> Self {
-        batch.0.clone()
+impl std::ops::Deref for Batch {
+    type Target = [f64];
+
+    fn deref(&self) -> &[f64] {
+        &self.0
     }
 }
 
@@ -79,7 +86,7 @@ impl Reply {
 pub struct Numbers<'a>(pub &'a [f64]);
 
 #[cold]
-fn malformed() -> Error {
+pub(crate) fn malformed() -> Error {
     Error::bad_component("the component returned a malformed result")
 }
 
@@ -92,6 +99,37 @@ impl<'a> Numbers<'a> {
     #[inline]
     pub fn number(&mut self) -> Result<f64> {
         self.0.split_off_first().copied().ok_or_else(malformed)
+    }
+
+    /// Takes the NaN that stands for `none`, if it comes next.
+    #[inline]
+    pub fn take_none(&mut self) -> bool {
+        self.0.first().is_some_and(|number| number.is_nan()) && self.number().is_ok()
+    }
+
+    /// Takes one value, unread.
+    pub fn value(&mut self, ty: &Type) -> Result<&'a [f64]> {
+        let all = self.0;
+        match ty {
+            Type::Text => {
+                _ = self.number().and_then(|length| self.take((length as usize).div_ceil(BYTES_PER_NUMBER)))?
+            }
+            Type::Optional(_) if self.take_none() => {}
+            Type::Optional(inner) => {
+                self.take(matches!(**inner, Type::Record(_)).into())?;
+                self.value(inner)?;
+            }
+            Type::List(item) => (0..self.count()?).try_for_each(|_| self.value(item).map(drop))?,
+            Type::Record(fields) => fields.iter().try_for_each(|(_, ty)| self.value(ty).map(drop))?,
+            _ => _ = self.number()?,
+        }
+        Ok(&all[..all.len() - self.0.len()])
+    }
+
+    /// The length of a list.
+    pub fn count(&mut self) -> Result<usize> {
+        let count = self.number()? as usize;
+        if count <= self.0.len() { Ok(count) } else { Err(malformed()) }
     }
 
     pub fn text(&mut self) -> Result<String> {

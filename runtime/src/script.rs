@@ -28,6 +28,10 @@ pub enum Call {
     /// A save travels as hexadecimal text.
     Save,
     Load(Vec<u8>),
+    /// Begins a new game with this seed.
+    Start(u64),
+    /// Packed calls. NaN travels as `null`.
+    Run(Vec<f64>),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -39,14 +43,14 @@ pub enum Answer {
 }
 
 impl Answer {
-    fn of(result: Result<impl Into<Value>>) -> Self {
+    pub fn of(result: Result<impl Into<Value>>) -> Self {
         result.map_or_else(Self::Error, |value| Self::Value(value.into()))
     }
 }
 
-const VERBS: [&str; 14] = [
+const VERBS: [&str; 16] = [
     "send", "preview", "query", "advance", "get", "set", "spawn", "despawn", "tag", "untag", "actors", "digest",
-    "save", "load",
+    "save", "load", "start", "run",
 ];
 
 fn bad_line(message: impl Into<String>) -> Error {
@@ -74,11 +78,13 @@ impl Keys {
     }
 }
 
+pub fn json_line(line: &str) -> Result<Value> {
+    serde_json::from_str(line).map_err(|error| bad_line(format!("this line is not JSON: {error}")))
+}
+
 impl Call {
     pub fn parse(line: &str) -> Result<Self> {
-        Self::from_json(
-            serde_json::from_str(line).map_err(|error| bad_line(format!("this line is not JSON: {error}")))?,
-        )
+        Self::from_json(json_line(line)?)
     }
 
     pub fn from_json(line: Value) -> Result<Self> {
@@ -118,6 +124,13 @@ impl Call {
             "load" => Self::Load(
                 hex::decode(keys.required("load")?).map_err(|_| bad_line("`load` takes a save as hexadecimal text"))?,
             ),
+            "start" => Self::Start(keys.optional("start")?),
+            "run" => Self::Run(
+                keys.optional::<Vec<Option<f64>>>("run")?
+                    .into_iter()
+                    .map(|number| number.unwrap_or(f64::NAN))
+                    .collect(),
+            ),
             _ => {
                 let found = keys.0.keys().next().map_or(String::new(), |key| format!(", not `{key}`"));
                 return Err(bad_line(format!("a line needs one of {}{found}", VERBS.join(", "))));
@@ -144,6 +157,8 @@ impl Call {
             }
             Self::Actors(tag) => return serde_json::json!({ "actors": tag }),
             Self::Digest => serde_json::json!({ "digest": true }),
+            Self::Start(seed) => serde_json::json!({ "start": seed }),
+            Self::Run(calls) => return serde_json::json!({ "run": calls }),
             Self::Save => serde_json::json!({ "save": true }),
             Self::Load(save) => serde_json::json!({ "load": hex::encode(save) }),
             Self::Despawn(actor) => serde_json::json!({ "despawn": actor }),
@@ -171,6 +186,8 @@ impl World {
             Call::Digest => return Answer::of(self.digest().map(|digest| format!("{digest:016x}"))),
             Call::Save => return Answer::of(self.save().map(hex::encode)),
             Call::Load(save) => self.load(save).map(|()| Vec::new()),
+            Call::Start(seed) => self.restart(*seed).map(|()| Vec::new()),
+            Call::Run(calls) => return Answer::of(self.run(calls).map(|reply| reply.0)),
             Call::Send(event, args) => self.send(event, args),
             Call::Preview(event, args) => self.preview(event, args),
             Call::Advance(ticks) => self.advance(*ticks),

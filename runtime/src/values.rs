@@ -67,14 +67,19 @@ fn next(fields: &mut std::vec::IntoIter<Field>, depth: usize) -> Result<(String,
         GuestValue::Nothing => Value::Null,
         GuestValue::Boolean(flag) => flag.into(),
         GuestValue::Integer(int) => int.into(),
-        // JSON has one kind of number, so 81.0 should equal 81.
-        GuestValue::Number(number) if number.fract() == 0.0 && number.abs() <= tagalong_abi::limits::INT as f64 => {
-            (number as i64).into()
-        }
-        GuestValue::Number(number) => serde_json::Number::from_f64(number).ok_or_else(malformed)?.into(),
+        GuestValue::Number(float) => number(float).ok_or_else(malformed)?,
         GuestValue::Text(text) => text.into(),
         GuestValue::Items(count) => (0..count).map(|_| Ok(next(fields, depth + 1)?.1)).collect::<Result<Value>>()?,
         GuestValue::Fields(count) => (0..count).map(|_| next(fields, depth + 1)).collect::<Result<Map<_, _>>>()?.into(),
     };
     Ok((name, value))
+}
+
+/// JSON has one kind of number, so 81.0 should equal 81.
+pub fn number(number: f64) -> Option<Value> {
+    if number.fract() == 0.0 && number.abs() <= tagalong_abi::limits::INT as f64 {
+        Some((number as i64).into())
+    } else {
+        serde_json::Number::from_f64(number).map(Value::from)
+    }
 }

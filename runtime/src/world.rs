@@ -8,6 +8,8 @@ use wasmtime::component::{ComponentNamedList, Lift, Lower};
 use crate::exports::{Exports, Fallible, GuestError, GuestValue, Playing};
 use crate::pack::Sandbox;
 use crate::packed::Reply;
+use crate::recording::Entry;
+use crate::script::Call;
 use crate::{Error, Pack, Result, values};
 
 /// Something that the rules tell the game.
@@ -73,11 +75,14 @@ pub struct NewActor {
 pub struct World {
     pack: Pack,
     sandbox: Sandbox,
+    /// The seed, while nothing has happened since the game began.
+    pub(crate) untouched: Option<u64>,
+    pub(crate) recording: Option<Vec<Entry>>,
 }
 
 impl World {
     pub(crate) fn start(pack: Pack, sandbox: Sandbox, seed: u64) -> Result<Self> {
-        let mut world = Self { pack, sandbox };
+        let mut world = Self { pack, sandbox, untouched: None, recording: None };
         world.restart(seed)?;
         Ok(world)
     }
@@ -88,12 +93,16 @@ impl World {
 
     /// Begins a new game in the same instance.
     pub fn restart(&mut self, seed: u64) -> Result<()> {
-        self.call(|exports| exports.start, (seed,))
+        let result = self.call(|exports| exports.start, (seed,));
+        self.recorded(result, || Ok(Call::Start(seed))).inspect(|()| self.untouched = Some(seed))
     }
 
     /// `args` is a struct or map of the event's parameters, or `()`. A refusal is the outcome `refused`, not an error.
     pub fn send(&mut self, event: &str, args: impl Serialize) -> Result<Vec<Outcome>> {
-        self.outcomes(|exports| exports.send, (event.into(), values::arguments(args)?))
+        let result = self.outcomes(|exports| exports.send, (event.into(), values::arguments(&args)?));
+        self.recorded(result, || {
+            Ok(Call::Send(event.into(), typed::<Option<_>>(values::to_json(args)?)?.unwrap_or_default()))
+        })
     }
 
     /// What [`World::send`] would give, changing nothing.
@@ -102,7 +111,8 @@ impl World {
     }
 
     pub fn advance(&mut self, ticks: u64) -> Result<Vec<Outcome>> {
-        self.outcomes(|exports| exports.advance, (ticks.try_into().unwrap_or(i64::MAX),))
+        let result = self.outcomes(|exports| exports.advance, (ticks.try_into().unwrap_or(i64::MAX),));
+        self.recorded(result, || Ok(Call::Advance(ticks)))
     }
 
     /// Evaluates a `def`, a `value` or a built-in query.
@@ -118,27 +128,33 @@ impl World {
 
     pub fn set(&mut self, place: &Place, value: impl Serialize) -> Result<Vec<Outcome>> {
         let mut fields = Vec::new();
-        values::flatten(String::new(), values::to_json(value)?, &mut fields);
-        self.outcomes(|exports| exports.set, (place.name.clone(), place.actor.clone(), place.keys(), fields))
+        values::flatten(String::new(), values::to_json(&value)?, &mut fields);
+        let result =
+            self.outcomes(|exports| exports.set, (place.name.clone(), place.actor.clone(), place.keys(), fields));
+        self.recorded(result, || Ok(Call::Set(place.clone(), values::to_json(value)?)))
     }
 
     pub fn spawn(&mut self, actor: &NewActor) -> Result<Vec<Outcome>> {
-        self.outcomes(
+        let result = self.outcomes(
             |exports| exports.spawn,
             (actor.name.clone(), actor.like.clone(), values::arguments(&actor.stats)?, actor.tags.clone()),
-        )
+        );
+        self.recorded(result, || Ok(Call::Spawn(actor.clone())))
     }
 
     pub fn despawn(&mut self, actor: &str) -> Result<Vec<Outcome>> {
-        self.outcomes(|exports| exports.despawn, (actor.into(),))
+        let result = self.outcomes(|exports| exports.despawn, (actor.into(),));
+        self.recorded(result, || Ok(Call::Despawn(actor.into())))
     }
 
     pub fn tag(&mut self, actor: &str, tag: &str) -> Result<Vec<Outcome>> {
-        self.outcomes(|exports| exports.tag, (tag.into(), actor.into()))
+        let result = self.outcomes(|exports| exports.tag, (tag.into(), actor.into()));
+        self.recorded(result, || Ok(Call::Tag { tag: tag.into(), actor: actor.into() }))
     }
 
     pub fn untag(&mut self, actor: &str, tag: &str) -> Result<Vec<Outcome>> {
-        self.outcomes(|exports| exports.untag, (tag.into(), actor.into()))
+        let result = self.outcomes(|exports| exports.untag, (tag.into(), actor.into()));
+        self.recorded(result, || Ok(Call::Untag { tag: tag.into(), actor: actor.into() }))
     }
 
     /// Those with a tag, in the order they joined; with none, every actor, oldest first.
@@ -147,8 +163,9 @@ impl World {
     }
 
     /// Makes many calls at once through the packed interface. See [`crate::packed::Batch`].
-    pub fn run(&mut self, calls: impl Into<Vec<f64>>) -> Result<Reply> {
-        self.call(|exports| exports.run, (calls.into(),)).map(Reply)
+    pub fn run(&mut self, calls: &[f64]) -> Result<Reply> {
+        let result = self.call(|exports| exports.run, (calls,)).map(Reply);
+        self.recorded(result, || Ok(Call::Run(calls.into())))
     }
 
     pub fn save(&mut self) -> Result<Vec<u8>> {
@@ -160,7 +177,8 @@ impl World {
         if save.len() > tagalong_abi::limits::SAVE_BYTES {
             return Err(Error::new("limit", "the save is larger than 256 MiB"));
         }
-        self.call(|exports| exports.load, (save.to_vec(),))
+        let result = self.call(|exports| exports.load, (save,));
+        self.recorded(result, || Ok(Call::Load(save.into())))
     }
 
     /// A hash of the whole state, equal on every host that made the same calls.
@@ -172,7 +190,7 @@ impl World {
     pub fn reload(&mut self, pack: &Pack) -> Result<()> {
         let mut successor = pack.world(0)?;
         successor.load(&self.save()?)?;
-        *self = successor;
+        *self = Self { recording: self.recording.take(), ..successor };
         Ok(())
     }
 

@@ -17,15 +17,17 @@ pub struct Manifest {
     /// Tags, then abilities.
     pub tags: Vec<Item>,
     pub unlocks: Vec<Item>,
-pub thresholds: Vec<Item>,
+    pub thresholds: Vec<Item>,
+    /// Each is also a query, `NAME.reached`, which takes `self`.
+    pub checkpoints: Vec<Item>,
     /// Stats and facts.
     pub state: Vec<State>,
     /// Events and actions. An action's first parameter is `self`.
     pub events: Vec<Signature>,
     pub outcomes: Vec<Signature>,
     pub queries: Vec<Signature>,
-/// The events and routines that a save may hold timers for.
-pub scheduled: Vec<Signature>,
+    /// The events and routines that a save may hold timers for.
+    pub scheduled: Vec<Signature>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -54,6 +56,9 @@ pub struct Signature {
     /// The type of a query's answer.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub gives: Option<String>,
+    /// An action or a view: a player may use it, as its first parameter `self`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub for_players: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

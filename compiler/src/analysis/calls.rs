@@ -48,6 +48,7 @@ impl Summary {
             Part::Expr(expr) => {
                 self.retags |= matches!(expr.kind, ExprKind::Builtin(Builtin::Spawn(_), _));
                 self.may_fail |= may_fail(expr);
+                self.loops |= matches!(expr.kind, ExprKind::Builtin(Builtin::Characters | Builtin::Contains, _));
             }
         }
     }

@@ -15,16 +15,39 @@ pub fn check(checked: &Checked, sources: &Sources, diagnostics: &mut Diagnostics
             continue;
         }
         let can_be = |truth| !Solver::new(program).ways(&[(expr, truth)]).is_empty();
-        if !can_be(true) {
-            state_ranges(program, expr, sources, diagnostics.add(Code::NeverTrue, expr.span, format!("this {what} is never true")));
+        if *what == "checkpoint" && !can_be(true) {
+            state_ranges(
+                program,
+                expr,
+                sources,
+                diagnostics.add(Code::OutOfBounds, expr.span, "no player can ever reach this checkpoint"),
+            );
+        } else if !can_be(true) {
+            state_ranges(
+                program,
+                expr,
+                sources,
+                diagnostics.add(Code::NeverTrue, expr.span, format!("this {what} is never true")),
+            );
         } else if !can_be(false) {
-            state_ranges(program, expr, sources, diagnostics.add(Code::AlwaysTrue, expr.span, format!("this {what} is always true")));
+            state_ranges(
+                program,
+                expr,
+                sources,
+                diagnostics.add(Code::AlwaysTrue, expr.span, format!("this {what} is always true")),
+            );
         } else if let Some(count) = (1..=earlier.len()).find(|&count| {
             let passed_over = earlier[..count].iter().map(|&index| (&checked.conditions[index].expr, false));
             Solver::new(program).ways(&[(expr, true)].into_iter().chain(passed_over).collect::<Vec<_>>()).is_empty()
         }) {
-            let warning = diagnostics.add(Code::NeverTrue, expr.span, format!("this {what} is never reached: whenever it holds, so does an earlier one"));
-            warning.label(checked.conditions[earlier[count - 1]].expr.span, "this comes first").help("put the narrower case first");
+            let warning = diagnostics.add(
+                Code::NeverTrue,
+                expr.span,
+                format!("this {what} is never reached: whenever it holds, so does an earlier one"),
+            );
+            warning
+                .label(checked.conditions[earlier[count - 1]].expr.span, "this comes first")
+                .help("put the narrower case first");
         }
     }
 }
@@ -52,7 +75,7 @@ fn state_ranges(program: &Program, condition: &Expr, sources: &Sources, warning:
     if !statements.is_empty() {
         warning.message += &format!(": {}", statements.join(", and "));
     }
-    let is_never = warning.code == Code::NeverTrue;
+    let is_never = warning.code != Code::AlwaysTrue;
     warning.help(match (statements.is_empty(), is_never) {
         (true, true) => "its parts cannot all hold at once; perhaps an `and` should be an `or`",
         (true, false) => "one of its parts must hold; perhaps an `or` should be an `and`",

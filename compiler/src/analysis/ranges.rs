@@ -5,7 +5,9 @@
 use std::collections::HashMap;
 
 use super::circles::sole_result;
-use crate::ir::{self, Arithmetic, Builtin, Comparison, Constant, Expr, ExprKind, Local, Part, Program, Stmt, StmtKind, Type};
+use crate::ir::{
+    self, Arithmetic, Builtin, Comparison, Constant, Expr, ExprKind, Local, Part, Program, Stmt, StmtKind, Type,
+};
 
 /// How many expressions one question may visit before the answer is "it can".
 const EFFORT: usize = 20_000;
@@ -69,7 +71,9 @@ impl<'a> Solver<'a> {
 
     /// Each way in which all the conditions can come out as paired. None means that they cannot.
     pub fn ways(&mut self, conditions: &[(&'a Expr, bool)]) -> Vec<Known> {
-        conditions.iter().fold(vec![Known::default()], |ways, &(condition, truth)| self.narrow_all(ways, condition, truth))
+        conditions
+            .iter()
+            .fold(vec![Known::default()], |ways, &(condition, truth)| self.narrow_all(ways, condition, truth))
     }
 
     fn narrow_all(&mut self, ways: Vec<Known>, condition: &'a Expr, truth: bool) -> Vec<Known> {
@@ -92,13 +96,23 @@ impl<'a> Solver<'a> {
             ExprKind::And(parts) | ExprKind::Or(parts) if matches!(condition.kind, ExprKind::And(_)) == truth => {
                 parts.iter().fold(vec![known], |ways, part| self.narrow_all(ways, part, truth))
             }
-            ExprKind::And(parts) | ExprKind::Or(parts) => parts.iter().flat_map(|part| self.narrow(known.clone(), part, truth)).collect(),
+            ExprKind::And(parts) | ExprKind::Or(parts) => {
+                parts.iter().flat_map(|part| self.narrow(known.clone(), part, truth)).collect()
+            }
             ExprKind::Compare(comparison, sides) => {
                 let comparison = if truth { *comparison } else { opposite(*comparison) };
                 let known = self.compare(known, &sides[0], comparison, &sides[1]);
-                known.and_then(|known| self.compare(known, &sides[1], mirrored(comparison), &sides[0])).into_iter().collect()
+                known
+                    .and_then(|known| self.compare(known, &sides[1], mirrored(comparison), &sides[0]))
+                    .into_iter()
+                    .collect()
             }
-            ExprKind::Call(function, _) if sole_result(self.program, *function).is_some_and(|result| self.apart(|inner| inner.ways(&[(result, truth)]).is_empty())) => Vec::new(),
+            ExprKind::Call(function, _)
+                if sole_result(self.program, *function)
+                    .is_some_and(|result| self.apart(|inner| inner.ways(&[(result, truth)]).is_empty())) =>
+            {
+                Vec::new()
+            }
             _ => {
                 let wanted = f64::from(u8::from(truth));
                 self.restrict(known, condition, Comparison::Equal, Range::new(wanted, wanted)).into_iter().collect()
@@ -116,10 +130,16 @@ impl<'a> Solver<'a> {
 
     /// Skips what changes no value: names, conversions, and blocks that only name things.
     fn seen_through(&mut self, expr: &'a Expr) -> &'a Expr {
-        let alias = |stmt: &'a Stmt| if let StmtKind::Assign(local, value) = &stmt.kind { Some((*local, value)) } else { None };
+        let alias =
+            |stmt: &'a Stmt| if let StmtKind::Assign(local, value) = &stmt.kind { Some((*local, value)) } else { None };
         match &expr.kind {
             ExprKind::Builtin(Builtin::Retype | Builtin::Widen, operands) => self.seen_through(&operands[0]),
-            ExprKind::Local(local) => self.aliases.get(local).copied().filter(|value| self.term(value).is_some()).map_or(expr, |value| self.seen_through(value)),
+            ExprKind::Local(local) => self
+                .aliases
+                .get(local)
+                .copied()
+                .filter(|value| self.term(value).is_some())
+                .map_or(expr, |value| self.seen_through(value)),
             ExprKind::Block(body, result) if body.iter().all(|stmt| alias(stmt).is_some()) => {
                 self.aliases.extend(body.iter().filter_map(alias));
                 self.seen_through(result)
@@ -131,17 +151,24 @@ impl<'a> Solver<'a> {
     pub fn term(&mut self, expr: &'a Expr) -> Option<Term> {
         let expr = self.seen_through(expr);
         let (head, operands): (String, Vec<&Expr>) = match &expr.kind {
-            ExprKind::Constant(constant @ (Constant::Int(_) | Constant::Actor(_))) => (format!("{constant:?}"), Vec::new()),
+            ExprKind::Constant(constant @ (Constant::Int(_) | Constant::Actor(_))) => {
+                (format!("{constant:?}"), Vec::new())
+            }
             ExprKind::Local(local) => (format!("{local:?}"), Vec::new()),
             ExprKind::Read(place) => (format!("{:?}", place.slot), place.operands().collect()),
             ExprKind::Field(record, index) => (format!("Field{index}"), vec![record]),
             ExprKind::Has(operands) => ("Has".into(), operands.iter().collect()),
-            ExprKind::Builtin(builtin @ (Builtin::Now | Builtin::Count | Builtin::Length), operands) => (format!("{builtin:?}"), operands.iter().collect()),
+            ExprKind::Builtin(builtin @ (Builtin::Now | Builtin::Count | Builtin::Length), operands) => {
+                (format!("{builtin:?}"), operands.iter().collect())
+            }
             // Only `lines` can differ from one call to the next, and they give text.
-            ExprKind::Call(function, arguments) if expr.ty != Type::Text => (format!("{function:?}"), arguments.iter().collect()),
+            ExprKind::Call(function, arguments) if expr.ty != Type::Text => {
+                (format!("{function:?}"), arguments.iter().collect())
+            }
             _ => return None,
         };
-        let operands = operands.into_iter().map(|operand| self.term(operand).map(|term| term.0)).collect::<Option<Vec<_>>>()?;
+        let operands =
+            operands.into_iter().map(|operand| self.term(operand).map(|term| term.0)).collect::<Option<Vec<_>>>()?;
         Some(Term(format!("{head}({})", operands.join(","))))
     }
 
@@ -156,7 +183,13 @@ impl<'a> Solver<'a> {
     fn restrict(&mut self, mut known: Known, expr: &'a Expr, comparison: Comparison, other: Range) -> Option<Known> {
         let (mut range, term) = (self.range(expr, &known), self.term(expr));
         match comparison {
-            Comparison::Equal => range = Range { low: range.low.max(other.low), high: range.high.min(other.high), none: range.none && other.none },
+            Comparison::Equal => {
+                range = Range {
+                    low: range.low.max(other.low),
+                    high: range.high.min(other.high),
+                    none: range.none && other.none,
+                }
+            }
             Comparison::Unequal => range.none &= other.low <= other.high,
             Comparison::Below => range.high = range.high.min(other.high.next_down()),
             Comparison::AtMost => range.high = range.high.min(other.high),
@@ -201,25 +234,48 @@ impl<'a> Solver<'a> {
         match &expr.kind {
             _ if self.is_spent() => of_type,
             ExprKind::Constant(Constant::None) => Range { none: true, ..nothing },
-            ExprKind::Constant(constant) => constant.number().or(constant.index().map(|id| id as f64)).map_or(Range::ANY, |point| Range::new(point, point)),
+            ExprKind::Constant(constant) => constant
+                .number()
+                .or(constant.index().map(|id| id as f64))
+                .map_or(Range::ANY, |point| Range::new(point, point)),
             ExprKind::Read(place) => {
                 let slot = &self.program[place.slot];
                 // Where bounds cross the maximum wins, so a moving one can undercut a constant minimum.
-                Range { low: slot.min.filter(|_| !slot.bounds_vary).unwrap_or(of_type.low), high: slot.max.unwrap_or(of_type.high), ..of_type }
+                Range {
+                    low: slot.min.filter(|_| !slot.bounds_vary).unwrap_or(of_type.low),
+                    high: slot.max.unwrap_or(of_type.high),
+                    ..of_type
+                }
             }
             ExprKind::If(parts) => self.range(&parts[1], known).hull(self.range(&parts[2], known)),
             ExprKind::Select(_, arms) => arms.iter().fold(nothing, |range, arm| range.hull(self.range(arm, known))),
-            ExprKind::Arithmetic(operation, sides) => combined(*operation, self.range(&sides[0], known), self.range(&sides[1], known)),
-            ExprKind::Builtin(Builtin::Now | Builtin::Count | Builtin::Length | Builtin::Abs | Builtin::Sqrt, _) => Range::new(0.0, f64::INFINITY),
-            ExprKind::Builtin(Builtin::Negate, operands) => combined(Arithmetic::Subtract, Range::new(0.0, 0.0), self.range(&operands[0], known)),
+            ExprKind::Arithmetic(operation, sides) => {
+                combined(*operation, self.range(&sides[0], known), self.range(&sides[1], known))
+            }
+            ExprKind::Builtin(Builtin::Now | Builtin::Count | Builtin::Length | Builtin::Abs | Builtin::Sqrt, _) => {
+                Range::new(0.0, f64::INFINITY)
+            }
+            ExprKind::Builtin(Builtin::Negate, operands) => {
+                combined(Arithmetic::Subtract, Range::new(0.0, 0.0), self.range(&operands[0], known))
+            }
             ExprKind::Builtin(Builtin::Floor | Builtin::Ceil | Builtin::Round | Builtin::Whole, operands) => {
                 let range = self.range(&operands[0], known);
                 Range::new(range.low.floor(), range.high.ceil())
             }
             ExprKind::Call(function, _) if expr.ty != Type::Text => {
                 let mut results = Vec::new();
-                ir::walk(&self.program[*function].body, &mut |part| results.extend(if let Part::Stmt(Stmt { kind: StmtKind::Return(result), .. }) = part { Some(result) } else { None }));
-                self.apart(|inner| results.into_iter().fold(nothing, |range, result| range.hull(inner.range(result, &Known::default()))))
+                ir::walk(&self.program[*function].body, &mut |part| {
+                    results.extend(if let Part::Stmt(Stmt { kind: StmtKind::Return(result), .. }) = part {
+                        Some(result)
+                    } else {
+                        None
+                    })
+                });
+                self.apart(|inner| {
+                    results
+                        .into_iter()
+                        .fold(nothing, |range, result| range.hull(inner.range(result, &Known::default())))
+                })
             }
             _ => of_type,
         }

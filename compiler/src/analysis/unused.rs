@@ -9,7 +9,8 @@ use crate::source::Span;
 
 pub fn check(checked: &Checked, diagnostics: &mut Diagnostics) {
     let Checked { program, outline, .. } = checked;
-    let (mut live, mut may_grant_any): (HashSet<Span>, bool) = (program.initial_tags.iter().map(|&(tag, _)| program.tags()[tag].span).collect(), false);
+    let (mut live, mut may_grant_any): (HashSet<Span>, bool) =
+        (program.initial_tags.iter().map(|&(tag, _)| program.tags()[tag].span).collect(), false);
     for function in program.functions.iter().take(checked.shipped_functions) {
         ir::walk(&function.body, &mut |part| match part {
             Part::Stmt(stmt) => match &stmt.kind {
@@ -28,19 +29,32 @@ pub fn check(checked: &Checked, diagnostics: &mut Diagnostics) {
     outline.references.iter().for_each(|&(used, declared)| uses.entry(declared).or_default().push(used));
 
     for symbol in &outline.symbols {
-        let is_read = || uses.get(&symbol.span).into_iter().flatten().any(|used| !symbol.extents.iter().any(|extent| extent.contains(*used)));
+        let is_read = || {
+            uses.get(&symbol.span)
+                .into_iter()
+                .flatten()
+                .any(|used| !symbol.extents.iter().any(|extent| extent.contains(*used)))
+        };
         let verb = match symbol.kind.as_str() {
             "outcome" if !live.contains(&symbol.span) => "emits",
             "routine" if !live.contains(&symbol.span) => "runs",
             "table" | "const" | "lines" | "curve" if !is_read() => "reads",
             "ability" if !live.contains(&symbol.span) && !may_grant_any => {
                 let help = "if the game gives it, add `allow=never-granted` to the ability";
-                diagnostics.add(Code::NeverGranted, symbol.span, format!("no actor has `{}`, and no rule grants it", symbol.name)).help(help);
+                diagnostics
+                    .add(
+                        Code::NeverGranted,
+                        symbol.span,
+                        format!("no actor has `{}`, and no rule grants it", symbol.name),
+                    )
+                    .help(help);
                 continue;
             }
             _ => continue,
         };
-        diagnostics.add(Code::Unused, symbol.span, format!("nothing {verb} `{}`", symbol.name)).help("use it, remove it, or add `allow=unused`");
+        diagnostics
+            .add(Code::Unused, symbol.span, format!("nothing {verb} `{}`", symbol.name))
+            .help("use it, remove it, or add `allow=unused`");
     }
     for &ability in &checked.idle_abilities {
         let help = "give it a modifier, as in `{ some-value add=1 }`, or declare it as a plain `tag`";

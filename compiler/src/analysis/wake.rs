@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use super::calls::Summaries;
 use crate::ir::{
-    self, Builtin, Expr, ExprKind, Function, FunctionId, Local, Part, Program, Purpose, Set, SlotId, Stmt,
-    StmtKind, Type, WatcherId,
+    self, Builtin, Expr, ExprKind, Function, FunctionId, Local, Part, Program, Purpose, Set, SlotId, Stmt, StmtKind,
+    Type, WatcherId,
 };
 use crate::source::Span;
 

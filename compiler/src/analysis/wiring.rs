@@ -17,16 +17,31 @@ pub fn check(checked: &Checked, diagnostics: &mut Diagnostics) {
 
 fn near_misses(checked: &Checked, diagnostics: &mut Diagnostics) {
     let symbols = &checked.outline.symbols;
-    let rows: HashSet<&str> = checked.program.enums.iter().filter(|of| of.named.name.ends_with("-trigger")).flat_map(|of| &of.members).map(|row| row.name.as_str()).collect();
-    let events: Vec<_> = symbols.iter().filter(|symbol| matches!(symbol.kind.as_str(), "event" | "action") && !rows.contains(symbol.name.as_str())).collect();
+    let rows: HashSet<&str> = checked
+        .program
+        .enums
+        .iter()
+        .filter(|of| of.named.name.ends_with("-trigger"))
+        .flat_map(|of| &of.members)
+        .map(|row| row.name.as_str())
+        .collect();
+    let events: Vec<_> = symbols
+        .iter()
+        .filter(|symbol| matches!(symbol.kind.as_str(), "event" | "action") && !rows.contains(symbol.name.as_str()))
+        .collect();
     // `wave-1` and `wave-2` differ on purpose.
     let letters = |name: &str| name.replace(|character: char| character.is_ascii_digit(), "");
     for row in symbols.iter().filter(|symbol| symbol.kind == "row") {
         let (plain, allowed) = (row.name.to_lowercase().replace('_', "-"), if row.name.len() < 12 { 1 } else { 2 });
         let alike = events.iter().filter(|event| event.name.len().abs_diff(plain.len()) <= allowed);
-        if let Some(event) = alike.into_iter().find(|event| strsim::osa_distance(&plain, &event.name) <= allowed && letters(&event.name) != letters(&row.name)) {
+        if let Some(event) = alike.into_iter().find(|event| {
+            strsim::osa_distance(&plain, &event.name) <= allowed && letters(&event.name) != letters(&row.name)
+        }) {
             let message = format!("this row makes a new event, `{}`, which is nearly `{}`", row.name, event.name);
-            diagnostics.add(Code::NearMiss, row.span, message).label(event.span, "no row reacts to this").guess(&event.name);
+            diagnostics
+                .add(Code::NearMiss, row.span, message)
+                .label(event.span, "no row reacts to this")
+                .guess(&event.name);
         }
     }
 }
@@ -44,7 +59,12 @@ fn certain_successors(program: &Program, function: FunctionId) -> Vec<(FunctionI
         StmtKind::Evaluate(call) => call.callee().map(|(callee, _)| callee),
         _ => None,
     };
-    program[function].body.iter().take_while(|stmt| !may_return(stmt)).filter_map(|stmt| Some((successor(stmt)?, stmt.span))).collect()
+    program[function]
+        .body
+        .iter()
+        .take_while(|stmt| !may_return(stmt))
+        .filter_map(|stmt| Some((successor(stmt)?, stmt.span)))
+        .collect()
 }
 
 fn endless_chains(program: &Program, diagnostics: &mut Diagnostics) {
@@ -64,10 +84,19 @@ fn endless_chains(program: &Program, diagnostics: &mut Diagnostics) {
             };
             *leads_on = span;
             if let Some(&position) = positions.get(&next) {
-                let names: Vec<&str> = path[position..].iter().take(12).map(|(function, ..)| program[*function].name.as_str()).collect();
-                let warning = diagnostics.add(Code::Endless, span, format!("these set each other off without end: {} → {}", names.join(" → "), names[0]));
+                let names: Vec<&str> =
+                    path[position..].iter().take(12).map(|(function, ..)| program[*function].name.as_str()).collect();
+                let warning = diagnostics.add(
+                    Code::Endless,
+                    span,
+                    format!("these set each other off without end: {} → {}", names.join(" → "), names[0]),
+                );
                 warning.help("any call that starts this will fail; stop it with a `when=`, an `if` or a guard, or `schedule` the next turn");
-                path[position..].iter().take(12).filter(|(_, link, _)| *link != span).for_each(|(_, link, _)| _ = warning.label(*link, "and this leads back"));
+                path[position..]
+                    .iter()
+                    .take(12)
+                    .filter(|(_, link, _)| *link != span)
+                    .for_each(|(_, link, _)| _ = warning.label(*link, "and this leads back"));
             } else if !std::mem::replace(&mut is_seen[next.0], true) {
                 positions.insert(next, path.len());
                 path.push((next, Span::default(), certain_successors(program, next)));
@@ -77,13 +106,30 @@ fn endless_chains(program: &Program, diagnostics: &mut Diagnostics) {
 }
 
 /// Where a function takes `tag` from the actor in `whose`.
-fn removal(program: &Program, function: FunctionId, whose: Local, tag: usize, seen: &mut HashSet<(FunctionId, Local)>) -> Option<Span> {
+fn removal(
+    program: &Program,
+    function: FunctionId,
+    whose: Local,
+    tag: usize,
+    seen: &mut HashSet<(FunctionId, Local)>,
+) -> Option<Span> {
     let mut found = None;
     if seen.insert((function, whose)) {
         ir::walk(&program[function].body, &mut |part| match part {
-            Part::Stmt(Stmt { kind: StmtKind::SetTag(actor, taken, false), span }) if actor.local() == Some(whose) && taken.index() == Some(tag) => found = Some(*span),
-            Part::Stmt(Stmt { kind: StmtKind::Evaluate(Expr { kind: ExprKind::Call(callee, arguments), .. }), span }) => {
-                let mut passed = program[*callee].params.iter().zip(arguments).filter(|(_, argument)| argument.local() == Some(whose));
+            Part::Stmt(Stmt { kind: StmtKind::SetTag(actor, taken, false), span })
+                if actor.local() == Some(whose) && taken.index() == Some(tag) =>
+            {
+                found = Some(*span)
+            }
+            Part::Stmt(Stmt {
+                kind: StmtKind::Evaluate(Expr { kind: ExprKind::Call(callee, arguments), .. }),
+                span,
+            }) => {
+                let mut passed = program[*callee]
+                    .params
+                    .iter()
+                    .zip(arguments)
+                    .filter(|(_, argument)| argument.local() == Some(whose));
                 if passed.any(|(&param, _)| removal(program, *callee, param, tag, seen).is_some()) {
                     found = Some(*span);
                 }
@@ -115,19 +161,30 @@ fn firing_ranges(program: &Program, threshold: &Watcher) -> Vec<(SlotId, Range)>
 fn overshadowed(checked: &Checked, diagnostics: &mut Diagnostics) {
     let program = &checked.program;
     let mut by_tag: HashMap<usize, Vec<usize>> = HashMap::new();
-    program.watchers.iter().enumerate().for_each(|(index, watcher)| watcher.tag.into_iter().for_each(|tag| by_tag.entry(tag).or_default().push(index)));
+    program.watchers.iter().enumerate().for_each(|(index, watcher)| {
+        watcher.tag.into_iter().for_each(|tag| by_tag.entry(tag).or_default().push(index))
+    });
     for (index, earlier) in program.watchers.iter().enumerate().filter(|(_, watcher)| watcher.tag.is_some()) {
         for (&tag, watchers) in &by_tag {
             let Some(removes) = removal(program, earlier.check, Local(0), tag, &mut HashSet::new()) else { continue };
             let outer = firing_ranges(program, earlier);
-            for later in watchers.iter().filter(|&&later| later > index).take(100).map(|&later| &program.watchers[later]) {
+            for later in
+                watchers.iter().filter(|&&later| later > index).take(100).map(|&later| &program.watchers[later])
+            {
                 let inner = firing_ranges(program, later);
                 let Some((slot, size, span)) = leap(checked, &outer, &inner) else { continue };
                 let (name, first) = (&later.named.name, &earlier.named.name);
-                let message = format!("`{name}` can be skipped: one change of {size:+} to `{}` crosses both it and `{first}`", program[slot].named.name);
+                let message = format!(
+                    "`{name}` can be skipped: one change of {size:+} to `{}` crosses both it and `{first}`",
+                    program[slot].named.name
+                );
                 let warning = diagnostics.add(Code::Overshadowed, later.named.span, message);
-                warning.label(removes, format!("`{first}` is checked first, and takes the tag away")).label(span, "this change");
-                warning.help(format!("move `{name}` above `{first}`, or make `{first}` wait until `{name}` has been seen"));
+                warning
+                    .label(removes, format!("`{first}` is checked first, and takes the tag away"))
+                    .label(span, "this change");
+                warning.help(format!(
+                    "move `{name}` above `{first}`, or make `{first}` wait until `{name}` has been seen"
+                ));
             }
         }
     }
@@ -137,11 +194,17 @@ fn overshadowed(checked: &Checked, diagnostics: &mut Diagnostics) {
 fn leap(checked: &Checked, earlier: &[(SlotId, Range)], later: &[(SlotId, Range)]) -> Option<(SlotId, f64, Span)> {
     checked.changes.iter().copied().find(|&(slot, size, _)| {
         let range = |ranges: &[(SlotId, Range)]| ranges.iter().find(|(of, _)| *of == slot).map(|(_, range)| *range);
-        let (Some(first), Some(second), state) = (range(earlier), range(later), &checked.program[slot]) else { return false };
+        let (Some(first), Some(second), state) = (range(earlier), range(later), &checked.program[slot]) else {
+            return false;
+        };
         if size < 0.0 {
-            first.high <= second.high && second.high < state.max.unwrap_or(f64::INFINITY) && second.high + size < first.high
+            first.high <= second.high
+                && second.high < state.max.unwrap_or(f64::INFINITY)
+                && second.high + size < first.high
         } else {
-            first.low >= second.low && second.low > state.min.unwrap_or(f64::NEG_INFINITY) && second.low + size > first.low
+            first.low >= second.low
+                && second.low > state.min.unwrap_or(f64::NEG_INFINITY)
+                && second.low + size > first.low
         }
     })
 }

@@ -11,7 +11,7 @@ use crate::syntax::expression::{Ast, Call};
 use crate::syntax::tree::Name;
 
 /// Each plain function, and how it is written.
-pub const FUNCTIONS: [(&str, &str); 15] = [
+pub const FUNCTIONS: [(&str, &str); 17] = [
     ("min", "min(a, b)"),
     ("max", "max(a, b)"),
     ("abs", "abs(x)"),
@@ -22,6 +22,8 @@ pub const FUNCTIONS: [(&str, &str); 15] = [
     ("whole", "whole(x)"),
     ("sqrt", "sqrt(x)"),
     ("pow", "pow(x, power)"),
+    ("length", "length(text)"),
+    ("contains", "contains(text, part)"),
     ("chance", "chance(p)"),
     ("random", "random(low, high)"),
     ("unlocked", "unlocked(u)"),
@@ -129,6 +131,13 @@ impl Checker<'_> {
                 Builtin::Pow,
                 arguments.iter().map(|ast| self.expr_as(ast, &Type::Number)).collect(),
                 Type::Number,
+                span,
+            ),
+            ("length", [text]) => self.expr_as(text, &Type::Text).apply(Builtin::Characters, Type::Int).at(span),
+            ("contains", [_, _]) => Expr::builtin(
+                Builtin::Contains,
+                arguments.iter().map(|ast| self.expr_as(ast, &Type::Text)).collect(),
+                Type::Bool,
                 span,
             ),
             ("chance", [argument]) => self.chance(name, argument, span),

@@ -30,25 +30,27 @@ impl<'a> Checker<'a> {
         declarations: &'d Declarations<'a>,
     ) -> Vec<(usize, &'d Declaration<'a>)> {
         let mut declared = Vec::new();
-        for declaration in declarations.of(&["def", "value", "curve", "lines", "table"]) {
+        for declaration in declarations.of(&["def", "view", "value", "curve", "lines", "table"]) {
             let (node, name) = (declaration.node, &declaration.name);
             let (keyword, result) = match declaration.keyword() {
                 "curve" => ("curve", Type::Number),
                 "lines" => ("lines", Type::Text),
-                "def" => ("def", self.annotation(&node.args[0])),
+                "def" | "view" => ("def", self.annotation(&node.args[0])),
                 "value" => ("value", self.annotation(&node.args[0])),
                 _ => ("table", self.annotation(&node.args[0])),
             };
             let is_walled = matches!(keyword, "def" | "lines") && self.flag(node, "pov");
+            let is_view = node.is("view");
+            self.program.for_players.extend(is_view.then_some(name.span));
             let params = match keyword {
                 "curve" => vec![field("x", Type::Number)],
                 "table" => self.table_axes(node),
                 _ => {
                     let end = node.args.len() - usize::from(keyword == "def" && inline_body(declaration).is_some());
-                    self.params_with_self(&node.args[1..end], is_walled)
+                    self.params_with_self(&node.args[1..end], is_walled || is_view)
                 }
             };
-            let function = self.reserve(format!("{keyword} `{}`", name.text), name.span, result);
+            let function = self.reserve(format!("{} `{}`", node.name.text, name.text), name.span, result);
             self.program[function].is_walled = is_walled;
             if matches!(keyword, "def" | "value") {
                 let named = self.named(declaration);
@@ -80,11 +82,11 @@ impl<'a> Checker<'a> {
         self.define(function, &params, Rolls::Barred("a `def`"), |this| {
             let mut body = Vec::new();
             let first_case = this.conditions.len();
-steps.iter().for_each(|step| this.def_step(step, &result, &mut body));
-for (position, case) in this.conditions[first_case..].iter_mut().enumerate() {
-    case.earlier = (first_case..first_case + position).take(MOST_CASES_COMPARED).collect();
-}
-fallbacks.first().into_iter().for_each(|fallback| body.extend(this.mark("case", fallback.span)));
+            steps.iter().for_each(|step| this.def_step(step, &result, &mut body));
+            for (position, case) in this.conditions[first_case..].iter_mut().enumerate() {
+                case.earlier = (first_case..first_case + position).take(MOST_CASES_COMPARED).collect();
+            }
+            fallbacks.first().into_iter().for_each(|fallback| body.extend(this.mark("case", fallback.span)));
             for extra in fallbacks.iter().skip(usize::from(inline_body(declaration).is_none())) {
                 this.diagnostics.add(Code::Repeated, extra.span, "this `def` already has a fallback");
             }

@@ -57,6 +57,7 @@ impl<'a> Checker<'a> {
                 "routine" => ("routine NAME (type)parameter ... { ... }", Some(TaskKind::Routine)),
                 _ => ("outcome NAME (type)field ...", None),
             };
+            self.program.for_players.extend((kind == Some(TaskKind::Action)).then_some(declaration.name.span));
             let shape = Shape::new(usage).params();
             self.declaration_shape(declaration, if kind.is_some() { shape.block() } else { shape });
             let (named, fields) = (
@@ -223,7 +224,8 @@ impl<'a> Checker<'a> {
         let name = if id.is_empty() { format!("every {period}") } else { id.clone() };
         let run = self.reserve(format!("rule `{name}`"), node.span, Type::Nothing);
         self.define(run, &[], Self::rule_rolls(declaration), |this| {
-            [vec![StmtKind::Step.at(node.span)], this.mark("rule", node.span), this.extended_block(declaration)].concat()
+            [vec![StmtKind::Step.at(node.span)], this.mark("rule", node.span), this.extended_block(declaration)]
+                .concat()
         });
         self.program.every.push(Every { name, period, run });
     }
@@ -235,7 +237,7 @@ impl<'a> Checker<'a> {
         self.define(run, &record.fields, Rolls::Allowed(format!("event {}", record.named.name)), |this| {
             let mut body = vec![StmtKind::Step.at(span)];
             if kind == TaskKind::Routine {
-body.extend(this.mark("routine", span));
+                body.extend(this.mark("routine", span));
                 body.extend(declaration.map(|declaration| this.extended_block(declaration)).unwrap_or_default());
                 return body;
             }
@@ -259,7 +261,7 @@ body.extend(this.mark("routine", span));
                     };
                 }
                 body.extend(this.mark("event", span));
-rests.into_iter().for_each(|rest| body.extend(this.statements(&rest.iter().collect::<Vec<_>>())));
+                rests.into_iter().for_each(|rest| body.extend(this.statements(&rest.iter().collect::<Vec<_>>())));
             });
             body.extend(this.run_rules(rules));
             body.push(Stmt::give(Expr::bool(true, span)));
@@ -282,7 +284,10 @@ rests.into_iter().for_each(|rest| body.extend(this.statements(&rest.iter().colle
             OutcomeId::REFUSED,
             vec![member(EnumId::REFUSED_EVENT, event)?, member(EnumId::REFUSED_REASON, reason)?, who],
         );
-        body.push(Stmt::when(condition.negated(), [self.mark("refusal", span), vec![refusal.at(span), Stmt::give(Expr::bool(false, span))]].concat()));
+        body.push(Stmt::when(
+            condition.negated(),
+            [self.mark("refusal", span), vec![refusal.at(span), Stmt::give(Expr::bool(false, span))]].concat(),
+        ));
         Some(())
     }
 
@@ -300,11 +305,16 @@ rests.into_iter().for_each(|rest| body.extend(this.statements(&rest.iter().colle
             body.extend(self.with_rolls(rolls, |this| {
                 this.scoped(|this| match (rule, declaration.node.prop("when")) {
                     (Rule::Row(reactions, row), _) => this.reaction_rule(reactions, *row),
-                    (Rule::On(_), None) => [this.mark("rule", declaration.node.span), this.extended_block(declaration)].concat(),
+                    (Rule::On(_), None) => {
+                        [this.mark("rule", declaration.node.span), this.extended_block(declaration)].concat()
+                    }
                     (Rule::On(_), Some(when)) => {
                         let condition = this.assumed(when);
                         this.note_condition("rule's condition", &condition);
-                        vec![Stmt::when(condition, [this.mark("rule", declaration.node.span), this.extended_block(declaration)].concat())]
+                        vec![Stmt::when(
+                            condition,
+                            [this.mark("rule", declaration.node.span), this.extended_block(declaration)].concat(),
+                        )]
                     }
                 })
             }));

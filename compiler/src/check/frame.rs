@@ -11,6 +11,8 @@ use crate::syntax::tree::Name;
 pub enum Rolls {
     /// Under this rule's name.
     Allowed(String),
+    /// In a playstyle, which has one counter whoever the actor.
+    Drawing(String),
     /// In an `on` or `every` with no `id=`.
     NeedsId(Span),
     /// In this kind of place.
@@ -185,6 +187,9 @@ impl Checker<'_> {
                 .label(rule, "this rule")
                 .help(help);
             self.frame.rolls = Rolls::Allowed(String::new());
+        }
+        if let Rolls::Drawing(style) = &self.frame.rolls {
+            return Some((self.bookkeeping(style.clone(), false, Vec::new()), Vec::new()));
         }
         let Rolls::Allowed(rule) = &self.frame.rolls else {
             self.may_use_state(what);

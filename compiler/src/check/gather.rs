@@ -9,7 +9,7 @@ use crate::source::Span;
 use crate::syntax::tree::{Name, Node};
 
 /// Each declaration's keyword, and the name space that it declares in.
-pub const KEYWORDS: [(&str, &str); 26] = [
+pub const KEYWORDS: [(&str, &str); 29] = [
     ("pack", "pack"),
     ("enum", "type"),
     ("record", "type"),
@@ -20,6 +20,7 @@ pub const KEYWORDS: [(&str, &str); 26] = [
     ("fact", "name"),
     ("const", "name"),
     ("def", "name"),
+    ("view", "name"),
     ("value", "name"),
     ("table", "name"),
     ("curve", "name"),
@@ -35,6 +36,8 @@ pub const KEYWORDS: [(&str, &str); 26] = [
     ("on", "rule"),
     ("every", "rule"),
     ("scenario", "scenario"),
+    ("playstyle", "playstyle"),
+    ("checkpoint", "checkpoint"),
     ("retired", "retired"),
 ];
 

@@ -3,6 +3,7 @@
 mod actors;
 mod aggregates;
 mod calls;
+mod checkpoints;
 mod coerce;
 mod decisions;
 mod defs;
@@ -13,6 +14,7 @@ mod gather;
 mod grid;
 mod names;
 mod operators;
+mod playstyles;
 mod reactions;
 mod scenarios;
 mod sets;
@@ -29,15 +31,16 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
 
-use crate::{Files, Options};
-use crate::instrument::{COVERAGE_QUERY, Instrument, Point};
 use crate::diagnostic::{Code, Diagnostics};
+use crate::instrument::{COVERAGE_QUERY, Instrument, Point};
 use crate::ir::{Builtin, EnumId, Expr, Named, Program, Query, SlotId, Stmt, StmtKind, Type};
 use crate::load::Loaded;
-use crate::outline::Outline;
+use crate::outline::{Outline, ReactionTable};
+use crate::playstyle::Playstyle;
 use crate::scenario::Scenario;
 use crate::source::{Sources, Span};
 use crate::syntax::tree::Node;
+use crate::{Files, Options};
 use frame::Frame;
 use gather::{Declaration, Declarations};
 use names::{Callable, Global, Message, Namespace};
@@ -53,22 +56,24 @@ pub use statements::STATEMENTS;
 pub struct Condition {
     pub what: &'static str,
     pub expr: Expr,
-/// For a `case`, the positions of the conditions that are tried before it.
-pub earlier: Vec<usize>,
+    /// For a `case`, the positions of the conditions that are tried before it.
+    pub earlier: Vec<usize>,
 }
 
 #[derive(Default)]
 pub struct Checked {
     pub program: Program,
     pub scenarios: Vec<Scenario>,
+    pub playstyles: Vec<Playstyle>,
+    pub reaction_tables: Vec<ReactionTable>,
     pub outline: Outline,
     pub conditions: Vec<Condition>,
-/// Each constant amount by which a reaction changes a stat.
-pub changes: Vec<(SlotId, f64, Span)>,
-pub idle_abilities: Vec<Span>,
-pub points: Vec<Point>,
-/// The functions after these belong to scenarios.
-pub shipped_functions: usize,
+    /// Each constant amount by which a reaction changes a stat.
+    pub changes: Vec<(SlotId, f64, Span)>,
+    pub idle_abilities: Vec<Span>,
+    pub points: Vec<Point>,
+    /// The functions after these belong to scenarios.
+    pub shipped_functions: usize,
 }
 
 struct Checker<'a> {
@@ -82,6 +87,7 @@ struct Checker<'a> {
     conditions: Vec<Condition>,
     changes: Vec<(SlotId, f64, Span)>,
     idle_abilities: Vec<Span>,
+    reaction_tables: Vec<ReactionTable>,
     /// `None` unless the build is instrumented.
     points: Option<IndexMap<Span, &'static str>>,
 
@@ -114,7 +120,11 @@ pub fn check(
         doubtful: loaded.doubtful,
         program: Program::default(),
         outline: Outline::default(),
-        conditions: Vec::new(), changes: Vec::new(), idle_abilities: Vec::new(), points: (options.instrument != Instrument::Off).then(IndexMap::new),
+        conditions: Vec::new(),
+        changes: Vec::new(),
+        idle_abilities: Vec::new(),
+        reaction_tables: Vec::new(),
+        points: (options.instrument != Instrument::Off).then(IndexMap::new),
         types: Namespace::default(),
         members: HashMap::new(),
         stats: Namespace::default(),
@@ -130,24 +140,39 @@ pub fn check(
     let declarations = checker.gather(&nodes);
     checker.pack(&declarations);
     checker.rules(&declarations);
-let points: Vec<Point> = checker.points.take().into_iter().flatten().map(|(span, what)| Point { what, span }).collect();
-checker.program.points = points.len();
-if options.instrument == Instrument::Coverage {
-    checker.add_coverage_query();
-}
+    let points: Vec<Point> =
+        checker.points.take().into_iter().flatten().map(|(span, what)| Point { what, span }).collect();
+    checker.program.points = points.len();
+    if matches!(options.instrument, Instrument::Coverage | Instrument::Simulation) {
+        checker.add_coverage_query();
+    }
 
-    let Program { tasks, queries, functions, records, slots, .. } = &checker.program;
-    let shipped = [tasks.len(), queries.len(), functions.len(), records.len(), slots.len()];
+    let Program { tasks, queries, functions, records, slots, outcomes, .. } = &checker.program;
+    let shipped = [tasks.len(), queries.len(), functions.len(), records.len(), slots.len(), outcomes.len()];
+    let playstyles = declarations.of(&["playstyle"]).map(|playstyle| checker.playstyle(playstyle)).collect();
     let scenarios = declarations.of(&["scenario"]).filter_map(|scenario| checker.scenario(scenario)).collect();
-    let Checker { program, outline, conditions, changes, idle_abilities, .. } = checker;
-let mut checked = Checked { program, scenarios, outline, conditions, changes, idle_abilities, points, shipped_functions: shipped[2] };
-if !options.with_scenarios {
+    let Checker { program, outline, conditions, changes, idle_abilities, reaction_tables, .. } = checker;
+    let mut checked = Checked {
+        program,
+        scenarios,
+        playstyles,
+        reaction_tables,
+        outline,
+        conditions,
+        changes,
+        idle_abilities,
+        points,
+        shipped_functions: shipped[2],
+    };
+    if !options.with_scenarios {
         checked.program.tasks.truncate(shipped[0]);
         checked.program.queries.truncate(shipped[1]);
         checked.program.functions.truncate(shipped[2]);
         checked.program.records.truncate(shipped[3]);
         checked.program.slots.truncate(shipped[4]);
         checked.scenarios.clear();
+        checked.playstyles.clear();
+        checked.program.outcomes.truncate(shipped[5]);
     }
     checked
 }
@@ -174,7 +199,7 @@ impl<'a> Checker<'a> {
         let reactions = self.declare_reaction_outcomes(reactions);
         for (index, declaration) in callables {
             match declaration.keyword() {
-                "def" => self.define_def(index, declaration),
+                "def" | "view" => self.define_def(index, declaration),
                 "curve" => self.define_curve(index, declaration),
                 "lines" => self.define_lines(index, declaration),
                 "table" => self.define_table(index, declaration),
@@ -185,6 +210,7 @@ impl<'a> Checker<'a> {
         self.define_messages(declarations, tasks, &reactions);
         declarations.of(&["threshold"]).for_each(|threshold| self.define_threshold(threshold));
         self.define_unlocks(declarations);
+        declarations.of(&["checkpoint"]).for_each(|checkpoint| self.define_checkpoint(checkpoint));
     }
 
     fn pack(&mut self, declarations: &Declarations<'a>) {
@@ -265,21 +291,25 @@ impl<'a> Checker<'a> {
     }
 
     fn note_condition(&mut self, what: &'static str, expr: &Expr) {
-        self.conditions.push(Condition { what, expr: expr.clone(), earlier: Vec::new() }); }
+        self.conditions.push(Condition { what, expr: expr.clone(), earlier: Vec::new() });
+    }
 
-/// In an instrumented build, notes that a rule, branch or cell has been reached.
-fn mark(&mut self, what: &'static str, span: Span) -> Vec<Stmt> {
-    self.mark_with(what, span, Vec::new())
-}
+    /// In an instrumented build, notes that a rule, branch or cell has been reached.
+    fn mark(&mut self, what: &'static str, span: Span) -> Vec<Stmt> {
+        self.mark_with(what, span, Vec::new())
+    }
 
-fn mark_with(&mut self, what: &'static str, span: Span, operands: Vec<(String, Expr)>) -> Vec<Stmt> {
-    self.points.iter_mut().map(|points| StmtKind::Mark(points.insert_full(span, what).0, operands.clone()).at(span)).collect()
-}
+    fn mark_with(&mut self, what: &'static str, span: Span, operands: Vec<(String, Expr)>) -> Vec<Stmt> {
+        self.points
+            .iter_mut()
+            .map(|points| StmtKind::Mark(points.insert_full(span, what).0, operands.clone()).at(span))
+            .collect()
+    }
 
-fn add_coverage_query(&mut self) {
-    let flags = Expr::builtin(Builtin::Reached, Vec::new(), Type::Bool.list(), Span::default());
-    let run = self.pure_function(String::new(), Span::default(), &[], "", |_| flags);
-    let params = self.add_params(Named::built_in(COVERAGE_QUERY, ""), Vec::new());
-    self.program.queries.push(Query { params, run });
-}
+    fn add_coverage_query(&mut self) {
+        let flags = Expr::builtin(Builtin::Reached, Vec::new(), Type::Bool.list(), Span::default());
+        let run = self.pure_function(String::new(), Span::default(), &[], "", |_| flags);
+        let params = self.add_params(Named::built_in(COVERAGE_QUERY, ""), Vec::new());
+        self.program.queries.push(Query { params, run });
+    }
 }

@@ -11,6 +11,7 @@ use crate::diagnostic::Code;
 use crate::ir::{
     Arithmetic, Comparison, EnumId, Expr, ExprKind, Named, Outcome, OutcomeId, Place, SlotId, Stmt, StmtKind, Type,
 };
+use crate::outline::ReactionTable;
 use crate::syntax::expression::{Ast, AstKind};
 use crate::syntax::tree::Name;
 
@@ -97,9 +98,29 @@ impl<'a> Checker<'a> {
             {
                 self.require_all(declaration, axis, &columns, "column");
             }
+            self.show_reactions(&table, changes);
             sound.push(Reactions { table, outcome, by, columns, among, changes, keys });
         }
         sound
+    }
+
+    fn show_reactions(&mut self, Table { declaration, grid, .. }: &Table, changes: SlotId) {
+        let cell = |at| {
+            let entry = grid.cells.get(&at).or(declaration.node.prop("default"));
+            entry.map_or("", |entry| entry.string().unwrap_or(self.sources.text(entry.span))).to_string()
+        };
+        let rows = grid
+            .rows
+            .keys()
+            .enumerate()
+            .map(|(row, name)| (name.clone(), (0..grid.columns.len()).map(|column| cell((row, column))).collect()));
+        self.reaction_tables.push(ReactionTable {
+            name: declaration.name.text.clone(),
+            doc: declaration.doc.into(),
+            changes: self.program[changes].named.name.clone(),
+            columns: grid.columns.keys().cloned().collect(),
+            rows: rows.collect(),
+        });
     }
 
     fn reaction_axis(&mut self, declaration: &Declaration) -> Option<(By, Axis)> {
@@ -196,11 +217,12 @@ impl<'a> Checker<'a> {
         let mut cells = Vec::new();
         for (position, column) in reactions.columns.iter().enumerate() {
             let cell = grid.cells.get(&(row, position)).map(|entry| {
-    let cell = self.entry_as(entry, &ty);
-    self.changes.extend(cell.constant().and_then(|size| Some((reactions.changes, size.number()?, entry.span))));
-    cell.after(self.mark("cell", entry.span))
-});
-let cell = cell.or_else(|| default.clone());
+                let cell = self.entry_as(entry, &ty);
+                self.changes
+                    .extend(cell.constant().and_then(|size| Some((reactions.changes, size.number()?, entry.span))));
+                cell.after(self.mark("cell", entry.span))
+            });
+            let cell = cell.or_else(|| default.clone());
             if cell.is_none() {
                 self.missing_cell(grid, row, position);
             }

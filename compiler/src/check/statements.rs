@@ -1,6 +1,7 @@
 //! The statements in a block.
 
 use super::Checker;
+use super::frame::Rolls;
 use super::names::Message;
 use super::sets::Loop;
 use super::shape::Shape;
@@ -51,7 +52,7 @@ impl Checker<'_> {
                 let condition = self.expr_as(&ast, &Type::Bool);
                 let body = self.scoped(|this| {
                     this.assume(&ast, true);
-[this.mark("branch", node.span), this.block(&node.children)].concat()
+                    [this.mark("branch", node.span), this.block(&node.children)].concat()
                 });
                 branches.push((condition, body));
                 self.assume(&ast, false);
@@ -71,6 +72,11 @@ impl Checker<'_> {
     }
 
     fn statement(&mut self, node: &Node, body: &mut Vec<Stmt>) -> Option<()> {
+        if matches!(self.frame.rolls, Rolls::Drawing(_))
+            && !["let", "each", "else", "else-if"].iter().any(|word| node.is(word))
+        {
+            return self.move_step(node).map(|step| body.push(step));
+        }
         let mut shaped = |shape| self.shape(node, shape).then_some(&node.args);
         let kind = match node.name.text.as_str() {
             "let" => return self.let_statement(node, body),
@@ -229,7 +235,7 @@ impl Checker<'_> {
     }
 
     /// Finds the place to write. If there is none, the value is still checked for mistakes of its own.
-    fn place_at(&mut self, entry: &Entry, value: &Entry) -> Option<(Place, Type)> {
+    pub(super) fn place_at(&mut self, entry: &Entry, value: &Entry) -> Option<(Place, Type)> {
         let ast = self.parse(entry);
         let target = self.expr(&ast, None);
         let place = self.place(target);
@@ -345,7 +351,7 @@ impl Checker<'_> {
         all_known.then_some(values)
     }
 
-    fn all_properties(&mut self, node: &Node, callee: &Entry, params: &[Field]) -> Option<Vec<Expr>> {
+    pub(super) fn all_properties(&mut self, node: &Node, callee: &Entry, params: &[Field]) -> Option<Vec<Expr>> {
         let values = self.properties(node, params)?;
         self.complete(callee.string().unwrap_or_default(), params, values, node.span)
     }

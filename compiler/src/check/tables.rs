@@ -101,7 +101,9 @@ impl Checker<'_> {
             let columns = self.field_columns(id, grid);
             for (position, row) in rows.iter().enumerate() {
                 let value = self.record_row(declaration, grid, id, Some(position), &columns, default.as_ref());
-                values.extend(row.map(|row| ((row, 0), value.retyped(ty.clone()).after(self.mark("row", grid.rows[position])))));
+                values.extend(
+                    row.map(|row| ((row, 0), value.retyped(ty.clone()).after(self.mark("row", grid.rows[position])))),
+                );
             }
         } else {
             let columns = match axes.get(1) {
@@ -119,9 +121,10 @@ impl Checker<'_> {
             for (row_position, row) in rows.iter().enumerate() {
                 for (column_position, column) in columns.iter().enumerate() {
                     match grid.cells.get(&(row_position, column_position)) {
-                        Some(entry) => {
-                            values.extend(Some(self.cell(entry, ty).after(self.mark("cell", entry.span))).and_then(|value| Some((row.zip(*column)?, value))))
-                        }
+                        Some(entry) => values.extend(
+                            Some(self.cell(entry, ty).after(self.mark("cell", entry.span)))
+                                .and_then(|value| Some((row.zip(*column)?, value))),
+                        ),
                         None if default_entry.is_none() => self.missing_cell(grid, row_position, column_position),
                         None => {}
                     }

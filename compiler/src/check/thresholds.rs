@@ -7,7 +7,8 @@ use super::shape::Shape;
 use super::types::field;
 use crate::diagnostic::Code;
 use crate::ir::{
-    Builtin, Comparison, Expr, ExprKind, Field, FunctionId, Local, Place, Purpose, Slot, Stmt, StmtKind, Type, Watcher, WatcherId,
+    Builtin, Comparison, Expr, ExprKind, Field, FunctionId, Local, Place, Purpose, Slot, Stmt, StmtKind, Type, Watcher,
+    WatcherId,
 };
 use crate::source::Span;
 use crate::syntax::tree::Entry;
@@ -83,7 +84,7 @@ impl Checker<'_> {
             let mut fire = vec![StmtKind::Step.at(span), set_flag(this, true)];
             fire.extend(rearm.map(|_| wake.clone()));
             fire.extend(this.mark("threshold", span));
-fire.extend(this.extended_block(declaration));
+            fire.extend(this.extended_block(declaration));
             fire.push(Stmt::give(Expr::bool(true, span)));
 
             let arm = match rearm {
@@ -104,6 +105,14 @@ fire.extend(this.extended_block(declaration));
             ]
         });
         let owner = has_self.then(|| Expr::new(ExprKind::Local(Local(0)), Type::Actor, span));
-self.program.add(Watcher { named, tag, check, is_due, condition, flag: Place { slot, owner, keys: Vec::new() }, is_once });
+        self.program.add(Watcher {
+            named,
+            tag,
+            check,
+            is_due,
+            condition,
+            flag: Place { slot, owner, keys: Vec::new() },
+            is_once,
+        });
     }
 }

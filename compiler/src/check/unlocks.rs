@@ -130,12 +130,13 @@ impl<'a> Checker<'a> {
             earn.extend(this.earned(id.clone()).map(|place| StmtKind::Write(place, Expr::bool(true, span)).at(span)));
             earn.push(StmtKind::Emit(OutcomeId::UNLOCKED, vec![id]).at(span));
             earn.extend(this.mark("unlock", span));
-earn.extend(this.then_blocks(declaration.parts()));
+            earn.extend(this.then_blocks(declaration.parts()));
             earn.push(Stmt::give(Expr::bool(true, span)));
             vec![Stmt::when(Expr::all(vec![is_earned.clone().negated(), this.test(condition, span)], span), earn)]
         });
         if let Some(flag) = self.earned(Expr::member(index, Type::UNLOCK, span)) {
-self.program.add(Watcher { named, tag: None, check, is_due, condition, flag, is_once: true }); }
+            self.program.add(Watcher { named, tag: None, check, is_due, condition, flag, is_once: true });
+        }
 
         // The condition's locals come with its expression.
         let Function { locals, body, .. } = self.program[condition].clone();

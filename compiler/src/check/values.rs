@@ -45,7 +45,7 @@ impl<'a> Checker<'a> {
                     Shape::new("ability NAME { VALUE add=N }").props(&["stacks"]).block(),
                 );
                 let stacks = self.flag(declaration.node, "stacks");
-self.idle_abilities.extend(declaration.children().next().is_none().then_some(declaration.name.span));
+                self.idle_abilities.extend(declaration.children().next().is_none().then_some(declaration.name.span));
                 self.member_index(EnumId::TAG, name).map(|tag| Source::Ability { tag, stacks })
             } else {
                 self.member_index(EnumId::UNLOCK, name).map(Source::Unlock)
@@ -104,8 +104,8 @@ self.idle_abilities.extend(declaration.children().next().is_none().then_some(dec
             let mut body = Vec::new();
             let base = node.prop("base").map_or(Expr::numeric(0, &ty, span), |base| this.entry_as(base, &ty));
             let base = this.hold(base, &mut body);
-body.extend(this.mark_with("value", span, vec![("base".into(), base.clone())]));
-let totals: Totals =
+            body.extend(this.mark_with("value", span, vec![("base".into(), base.clone())]));
+            let totals: Totals =
                 [("add", Arithmetic::Add, 0), ("percent", Arithmetic::Add, 0), ("times", Arithmetic::Multiply, 1)].map(
                     |(key, operation, start)| {
                         let (local, read) = this.variable(Expr::numeric(start, &ty, span), &mut body);
@@ -204,8 +204,9 @@ let totals: Totals =
         conditions.extend(node.prop("when").map(|when| self.assumed(when)));
 
         let mut effects = Vec::new();
-let holder = self.binding("holder").filter(|_| matches!(modifier.source, Source::Ability { .. }));
-let mut operands: Vec<(String, Expr)> = holder.map(|holder| ("holder".into(), holder.value.clone())).into_iter().collect();
+        let holder = self.binding("holder").filter(|_| matches!(modifier.source, Source::Ability { .. }));
+        let mut operands: Vec<(String, Expr)> =
+            holder.map(|holder| ("holder".into(), holder.value.clone())).into_iter().collect();
         for (key, operation, total, so_far) in totals {
             let Some(entry) = node.prop(key) else { continue };
             if *key != "add" && so_far.ty == Type::Int {
@@ -216,13 +217,13 @@ let mut operands: Vec<(String, Expr)> = holder.map(|holder| ("holder".into(), ho
                     .help("declare it `(number)`, or use `add=`");
             } else {
                 let amount = self.entry_as(entry, &so_far.ty);
-let amount = self.hold(amount, &mut effects);
-operands.push((key.to_string(), amount.clone()));
-effects.push(Stmt::assign(*total, so_far.clone().at(span).arithmetic(*operation, amount)));
+                let amount = self.hold(amount, &mut effects);
+                operands.push((key.to_string(), amount.clone()));
+                effects.push(Stmt::assign(*total, so_far.clone().at(span).arithmetic(*operation, amount)));
             }
         }
         effects.extend(self.mark_with("modifier", span, operands));
-effects.extend(turn.as_ref().filter(|(.., stacks)| !stacks).map(|_| StmtKind::Break.at(span)));
+        effects.extend(turn.as_ref().filter(|(.., stacks)| !stacks).map(|_| StmtKind::Break.at(span)));
         let applied = Stmt::when(Expr::all(conditions, span), effects);
         Some(match turn {
             Some((holder, among, _)) => StmtKind::Each(holder, Set::Tag(among.clone()), vec![applied]).at(among.span),

@@ -235,11 +235,13 @@ impl Writer<'_, '_> {
                 return;
             }
             Builtin::Count => return self.count(operands.first()),
-Builtin::Reached => return self.int(pair(self.program.points as u32, self.module.layout.points)),
+            Builtin::Reached => return self.int(pair(self.program.points as u32, self.module.layout.points)),
             Builtin::Unmetered => return self.unmetered(&operands[0]),
             Builtin::Push => "push",
             Builtin::Rank => "rank",
             Builtin::Join => "join",
+            Builtin::Characters => "characters",
+            Builtin::Contains => "contains",
             Builtin::Unlisted => "unlisted",
             Builtin::Show => {
                 self.type_ref(&operands[0].ty);

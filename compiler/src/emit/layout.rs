@@ -57,7 +57,7 @@ impl Layout {
         }
         let rows = WORLD + world_size as u32;
         let points = rows + (row_size * actors) as u32;
-Ok(Self { slots, rows, row_size: row_size as u32, points, end: points + program.points as u32 * WORD })
+        Ok(Self { slots, rows, row_size: row_size as u32, points, end: points + program.points as u32 * WORD })
     }
 }
 

@@ -10,15 +10,26 @@ use crate::ir::{self, EnumId, Named, Part, Program, Purpose, Record, Stmt, StmtK
 pub fn manifest(program: &Program) -> Manifest {
     let interface = serde_json::to_vec(&describe(program, false)).unwrap_or_default();
     let mut scheduled = BTreeSet::new();
-for function in &program.functions {
-    ir::walk(&function.body, &mut |part| {
-        if let Part::Stmt(Stmt { kind: StmtKind::Schedule(_, task, _), .. }) = part { scheduled.insert(program[*task].params); }
-    });
-}
-let thresholds = program.slots.iter().filter(|slot| slot.purpose == Purpose::Threshold).map(|slot| &slot.named);
-Manifest { version: program.version.clone(),
-thresholds: thresholds.map(|named| Item { name: named.name.clone(), doc: named.doc.clone() }).collect(),
-scheduled: scheduled.into_iter().map(|params| signature(program, &program[params], None, String::new())).collect(),
+    for function in &program.functions {
+        ir::walk(&function.body, &mut |part| {
+            if let Part::Stmt(Stmt { kind: StmtKind::Schedule(_, task, _), .. }) = part {
+                scheduled.insert(program[*task].params);
+            }
+        });
+    }
+    let thresholds = program.slots.iter().filter(|slot| slot.purpose == Purpose::Threshold).map(|slot| &slot.named);
+    Manifest {
+        version: program.version.clone(),
+        thresholds: thresholds.map(|named| Item { name: named.name.clone(), doc: named.doc.clone() }).collect(),
+        checkpoints: program
+            .checkpoints
+            .iter()
+            .map(|named| Item { name: named.name.clone(), doc: named.doc.clone() })
+            .collect(),
+        scheduled: scheduled
+            .into_iter()
+            .map(|params| signature(program, &program[params], None, String::new()))
+            .collect(),
         hash: format!("{:016x}", hash::bytes(&interface)),
         ..describe(program, true)
     }
@@ -72,6 +83,16 @@ fn describe(program: &Program, with_details: bool) -> Manifest {
 }
 
 fn signature(program: &Program, record: &Record, gives: Option<&Type>, doc: String) -> Signature {
-    let fields = record.fields.iter().map(|field| Field { name: field.named.name.clone(), ty: field.ty.name(program) }).collect();
-    Signature { name: record.named.name.clone(), doc, fields, gives: gives.map(|ty| ty.name(program)) }
+    let fields = record
+        .fields
+        .iter()
+        .map(|field| Field { name: field.named.name.clone(), ty: field.ty.name(program) })
+        .collect();
+    Signature {
+        name: record.named.name.clone(),
+        doc,
+        fields,
+        gives: gives.map(|ty| ty.name(program)),
+        for_players: program.for_players.contains(&record.named.span),
+    }
 }

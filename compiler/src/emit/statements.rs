@@ -34,10 +34,10 @@ impl Writer<'_, '_> {
                 this.frame.exit
             }),
             StmtKind::Emit(outcome, arguments) => self.emit(*outcome, arguments, span),
-StmtKind::Mark(point, _) => {
- let flag = self.module.layout.points + *point as u32 * WORD;
- self.code().i32_const(0).i64_const(1).i64_store(word_at(flag));
-}
+            StmtKind::Mark(point, _) => {
+                let flag = self.module.layout.points + *point as u32 * WORD;
+                self.code().i32_const(0).i64_const(1).i64_store(word_at(flag));
+            }
             _ => {
                 self.request(stmt);
                 self.code().drop();

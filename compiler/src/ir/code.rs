@@ -66,8 +66,8 @@ pub enum StmtKind {
     Despawn(Expr),
     /// For one actor, or for all.
     Wake(WatcherId, Option<Expr>),
-/// Reaches a point, in an instrumented build. Only tracing evaluates the operands.
-Mark(usize, Vec<(String, Expr)>),
+    /// Reaches a point, in an instrumented build. Only tracing evaluates the operands.
+    Mark(usize, Vec<(String, Expr)>),
 }
 
 #[derive(Clone, Debug)]
@@ -146,6 +146,9 @@ pub enum Builtin {
     /// `(list, scores)`.
     Rank,
     Show,
+    Characters,
+    /// `(text, part)`.
+    Contains,
     /// `(texts, separator)`.
     Join,
     /// Each of these takes the slot's owner first, if it has one.
@@ -162,8 +165,8 @@ pub enum Builtin {
     Attempt(FunctionId),
     /// `(actor)` fails: a table has nothing for it.
     Unlisted,
-/// A flag for each point: whether it has been reached.
-Reached,
+    /// A flag for each point: whether it has been reached.
+    Reached,
 }
 
 impl StmtKind {

@@ -92,12 +92,15 @@ pub struct Program {
     /// Tag and actor.
     pub initial_tags: Vec<(usize, usize)>,
     pub retired: Vec<String>,
+    /// The names of the actions and views.
+    pub for_players: std::collections::HashSet<Span>,
+    pub checkpoints: Vec<Named>,
     /// For each tag, and then for the set of all actors: what runs when an actor joins or leaves.
     pub tag_changed: Vec<Option<FunctionId>>,
     pub ticked: Option<FunctionId>,
     pub report_failure: Option<FunctionId>,
-/// How many points an instrumented build has.
-pub points: usize,
+    /// How many points an instrumented build has.
+    pub points: usize,
 }
 
 impl Program {

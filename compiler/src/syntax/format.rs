@@ -23,18 +23,26 @@ pub fn format(text: &str) -> String {
     let tokens = tokenize(text);
     let (mut lines, mut depth, mut table, mut is_continued) = (Vec::new(), 0usize, None, false);
     for tokens in tokens.split_inclusive(|token| token.kind == Kind::Newline) {
-        let code = &tokens[..tokens.iter().position(|token| matches!(token.kind, Kind::LineComment | Kind::Newline)).unwrap_or(tokens.len())];
+        let code = &tokens[..tokens
+            .iter()
+            .position(|token| matches!(token.kind, Kind::LineComment | Kind::Newline))
+            .unwrap_or(tokens.len())];
         if depth == 0 && !is_continued {
             let keyword = code.iter().map(|token| token.text).find(|word| !matches!(*word, "extend" | "override"));
             table = matches!(keyword, Some("table" | "reactions")).then_some(lines.len());
         }
         let continues = code.iter().any(|token| token.kind == Kind::Continuation);
-        let is_row = depth == 1 && !is_continued && !code.is_empty() && code.iter().all(|token| matches!(token.kind, Kind::Word | Kind::Quoted) && !token.text.contains('\n'));
+        let is_row = depth == 1
+            && !is_continued
+            && !code.is_empty()
+            && code.iter().all(|token| matches!(token.kind, Kind::Word | Kind::Quoted) && !token.text.contains('\n'));
         let comment = tokens.get(code.len()).filter(|token| token.kind == Kind::LineComment);
         lines.push(Line {
-            depth: depth.saturating_sub(code.iter().take_while(|token| token.kind == Kind::Close).count()) + usize::from(is_continued),
+            depth: depth.saturating_sub(code.iter().take_while(|token| token.kind == Kind::Close).count())
+                + usize::from(is_continued),
             cells: cells(code),
-            comment: comment.map_or("", |comment| text[code.last().map_or(comment.start, Token::end)..comment.end()].trim_end()),
+            comment: comment
+                .map_or("", |comment| text[code.last().map_or(comment.start, Token::end)..comment.end()].trim_end()),
             ending: tokens.last().filter(|token| token.kind == Kind::Newline).map_or("", |token| token.text),
             row_of: table.filter(|_| is_row),
         });
@@ -47,7 +55,8 @@ pub fn format(text: &str) -> String {
     let mut formatted = String::new();
     for line in &lines {
         let code = line.cells.join(if line.row_of.is_some() { "  " } else { " " });
-        let gap = if code.is_empty() || line.comment.is_empty() || line.comment.starts_with([' ', '\t']) { "" } else { " " };
+        let gap =
+            if code.is_empty() || line.comment.is_empty() || line.comment.starts_with([' ', '\t']) { "" } else { " " };
         let content = [code.trim_end_matches(' '), gap, line.comment].concat();
         formatted += &[&INDENT.repeat(if content.is_empty() { 0 } else { line.depth }), &content, line.ending].concat();
     }
@@ -60,7 +69,12 @@ fn cells(code: &[Token]) -> Vec<String> {
     let mut cells: Vec<String> = Vec::new();
     for (index, token) in code.iter().enumerate() {
         let joins = index.checked_sub(1).map(|before| code[before].kind).is_some_and(|before| {
-            matches!((before, token.kind), (Kind::Annotation | Kind::Equals | Kind::Slashdash, _) | (_, Kind::Equals | Kind::Semicolon) | (Kind::Open, Kind::Close))
+            matches!(
+                (before, token.kind),
+                (Kind::Annotation | Kind::Equals | Kind::Slashdash, _)
+                    | (_, Kind::Equals | Kind::Semicolon)
+                    | (Kind::Open, Kind::Close)
+            )
         });
         match cells.last_mut().filter(|_| joins) {
             Some(cell) => cell.push_str(token.text),

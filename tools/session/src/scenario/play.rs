@@ -5,7 +5,7 @@ use tagalong_compiler::scenario::{Action, Operand, Probe, Scenario, Step};
 use tagalong_compiler::{Sources, Span};
 use tagalong_runtime::{Error, NewActor, Outcome, World};
 
-use crate::print;
+use crate::words;
 
 pub struct Failure {
     pub span: Span,
@@ -90,7 +90,7 @@ impl Player<'_> {
     fn turn(&mut self, variable: &str, item: Value, steps: &[Step]) -> Played {
         self.variables.insert(variable.into(), item.clone());
         self.steps(steps).map_err(|failure| Failure {
-            expected: format!("{}, on the turn for {}", failure.expected, print::value(&item)),
+            expected: format!("{}, on the turn for {}", failure.expected, words::value(&item)),
             ..failure
         })
     }
@@ -113,7 +113,7 @@ impl Player<'_> {
             Action::Advance(ticks) => {
                 let ticks = self.value(ticks)?;
                 let ticks =
-                    ticks.as_u64().ok_or_else(|| self.failure("0 or more ticks", vec![print::value(&ticks)]))?;
+                    ticks.as_u64().ok_or_else(|| self.failure("0 or more ticks", vec![words::value(&ticks)]))?;
                 self.act(|world| world.advance(ticks))
             }
             Action::Change(probe) => {
@@ -141,7 +141,7 @@ impl Player<'_> {
             Action::Check { condition, .. } if self.value(condition)? == true => Ok(()),
             Action::Check { shown, .. } => {
                 let sides = shown.iter().map(|(span, side)| {
-                    Ok(format!("{} is {}", self.sources.text(*span), print::value(&self.value(side)?)))
+                    Ok(format!("{} is {}", self.sources.text(*span), words::value(&self.value(side)?)))
                 });
                 let sides: Vec<String> = sides.collect::<Played<_>>()?;
                 Err(self.failure("this to be true", if sides.is_empty() { vec!["it is false".into()] } else { sides }))
@@ -155,7 +155,7 @@ impl Player<'_> {
     fn act(&mut self, call: impl FnOnce(&mut World) -> Result<Vec<Outcome>, Error>) -> Played {
         self.outcomes = self.call(call)?;
         match self.outcomes.iter().find(|outcome| outcome.name == "failed" && !self.expects_failures) {
-            Some(failed) => Err(self.failure("no rule to fail", vec![print::outcome(failed)])),
+            Some(failed) => Err(self.failure("no rule to fail", vec![words::outcome(failed)])),
             None => Ok(()),
         }
     }
@@ -166,20 +166,20 @@ impl Player<'_> {
             outcome.name == name && wanted.args.iter().all(|(field, value)| outcome.args.get(field) == Some(value))
         };
         let spelt_out: String =
-            wanted.args.iter().map(|(field, value)| format!(" {field}={}", print::value(value))).collect();
+            wanted.args.iter().map(|(field, value)| format!(" {field}={}", words::value(value))).collect();
         match (self.outcomes.iter().find(matches), is_wanted) {
             (Some(_), true) | (None, false) => Ok(()),
-            (Some(found), false) => Err(self.failure(format!("no {name}{spelt_out}"), vec![print::outcome(found)])),
+            (Some(found), false) => Err(self.failure(format!("no {name}{spelt_out}"), vec![words::outcome(found)])),
             (None, true) => {
                 // In a long list, those of the same name say the most.
                 let alike: Vec<&Outcome> = self.outcomes.iter().filter(|outcome| outcome.name == name).collect();
                 let shown =
                     if self.outcomes.len() > 20 && !alike.is_empty() { alike } else { self.outcomes.iter().collect() };
-                let mut found: Vec<String> = shown.iter().take(20).map(|outcome| print::outcome(outcome)).collect();
+                let mut found: Vec<String> = shown.iter().take(20).map(|outcome| words::outcome(outcome)).collect();
                 match self.outcomes.len() - found.len() {
                     0 if found.is_empty() => found.push("no outcomes".into()),
                     0 => {}
-                    more => found.push(format!("and {}", print::counted(more, "other outcome"))),
+                    more => found.push(format!("and {}", words::counted(more, "other outcome"))),
                 }
                 Err(self.failure(format!("{name}{spelt_out}"), found))
             }

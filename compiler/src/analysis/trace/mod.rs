@@ -1,20 +1,31 @@
 //! Rewrites a program so that it can say why: see [`Trace`].
 
-use crate::instrument::{Note, Point, Trace};
-use crate::ir::{Expr, ExprKind, Field, Function, FunctionId, Local, Named, Outcome, OutcomeId, Place, Program, Purpose, Record, Stmt, StmtKind, Task, TaskKind, Type};
+mod measures;
+
+use crate::instrument::{Instrument, Note, Point, Trace};
+use crate::ir::{
+    Expr, ExprKind, Field, Function, FunctionId, Local, Named, Outcome, OutcomeId, Place, Program, Purpose, Record,
+    Stmt, StmtKind, Task, TaskKind, Type,
+};
 use crate::source::{Sources, Span};
 
-pub fn add_tracing(program: &mut Program, points: &[Point], sources: &Sources) -> Trace {
+pub fn add_tracing(program: &mut Program, points: &[Point], sources: &Sources, instrument: Instrument) -> Trace {
     let mut tracer = Tracer { program, points, sources, trace: Trace::default(), locals: Vec::new() };
     let originals = tracer.program.functions.len();
-    tracer.explain_guards();
-    tracer.explain_values();
-    tracer.explain_watchers();
+    let report = if instrument == Instrument::Trace {
+        tracer.explain_guards();
+        tracer.explain_values();
+        tracer.explain_watchers();
+        Tracer::report_write
+    } else {
+        tracer.add_sample_query();
+        Tracer::report_measured
+    };
     for id in (0..originals).map(FunctionId) {
         let function = &mut tracer.program[id];
         let body = std::mem::take(&mut function.body);
         tracer.locals = std::mem::take(&mut function.locals);
-        tracer.program[id].body = tracer.rewrite(body, &mut Tracer::report_write);
+        tracer.program[id].body = tracer.rewrite(body, &mut { report });
         tracer.program[id].locals = std::mem::take(&mut tracer.locals);
     }
     tracer.trace
@@ -41,9 +52,18 @@ impl Tracer<'_> {
     }
 
     fn note(&mut self, note: Note, fields: Vec<(String, Expr)>) -> Stmt {
-        let (name, params) = self.hidden_record(fields.iter().map(|(name, value)| Field { named: Named::built_in(name, ""), ty: value.ty.clone() }).collect());
+        let (name, params) = self.hidden_record(
+            fields
+                .iter()
+                .map(|(name, value)| Field { named: Named::built_in(name, ""), ty: value.ty.clone() })
+                .collect(),
+        );
         self.trace.notes.insert(name, note);
-        StmtKind::Emit(self.program.add(Outcome { params, rules: None }), fields.into_iter().map(|(_, value)| value).collect()).at(Span::default())
+        StmtKind::Emit(
+            self.program.add(Outcome { params, rules: None }),
+            fields.into_iter().map(|(_, value)| value).collect(),
+        )
+        .at(Span::default())
     }
 
     fn hold(&mut self, value: Expr, into: &mut Vec<Stmt>) -> Expr {
@@ -58,7 +78,9 @@ impl Tracer<'_> {
         let mut rewritten = Vec::new();
         for mut stmt in body {
             let blocks: Vec<&mut Vec<Stmt>> = match &mut stmt.kind {
-                StmtKind::If(branches, otherwise) => branches.iter_mut().map(|(_, body)| body).chain([otherwise]).collect(),
+                StmtKind::If(branches, otherwise) => {
+                    branches.iter_mut().map(|(_, body)| body).chain([otherwise]).collect()
+                }
                 StmtKind::Each(_, _, body) => vec![body],
                 _ => Vec::new(),
             };
@@ -68,17 +90,25 @@ impl Tracer<'_> {
         rewritten
     }
 
+    /// Evaluates a write's operands beforehand, so that its place can be read around it.
+    fn hold_operands(&mut self, place: &mut Place, value: &mut Expr) -> Vec<Stmt> {
+        let mut body = Vec::new();
+        for operand in place.owner.iter_mut().chain(&mut place.keys).chain([value]) {
+            *operand = self.hold(operand.clone(), &mut body);
+        }
+        body
+    }
+
     fn report_write(&mut self, mut stmt: Stmt) -> Vec<Stmt> {
         let (span, is_append) = (stmt.span, matches!(stmt.kind, StmtKind::Append(..)));
-        let (StmtKind::Write(place, value) | StmtKind::Append(place, value)) = &mut stmt.kind else { return vec![stmt] };
+        let (StmtKind::Write(place, value) | StmtKind::Append(place, value)) = &mut stmt.kind else {
+            return vec![stmt];
+        };
         let slot = self.program[place.slot].clone();
         if !matches!(slot.purpose, Purpose::Stat | Purpose::Fact) {
             return vec![stmt];
         }
-        let mut body = Vec::new();
-        for operand in place.owner.iter_mut().chain(&mut place.keys).chain([&mut *value]) {
-            *operand = self.hold(operand.clone(), &mut body);
-        }
+        let mut body = self.hold_operands(place, value);
         let current = Expr::new(ExprKind::Read(Place::clone(place).into()), slot.ty, span);
         let mut fields: Vec<(String, Expr)> = place.owner.iter().map(|owner| ("actor".into(), owner.clone())).collect();
         fields.extend(place.keys.iter().enumerate().map(|(index, key)| (format!("key{index}"), key.clone())));
@@ -92,11 +122,24 @@ impl Tracer<'_> {
     }
 
     /// Adds a hidden event with the parameters and locals of `model`.
-    fn explainer(&mut self, kind: &'static str, name: &str, model: FunctionId, fields: Vec<Field>, build: impl FnOnce(&mut Self, Vec<Stmt>) -> Vec<Stmt>) {
+    fn explainer(
+        &mut self,
+        kind: &'static str,
+        name: &str,
+        model: FunctionId,
+        fields: Vec<Field>,
+        build: impl FnOnce(&mut Self, Vec<Stmt>) -> Vec<Stmt>,
+    ) {
         let model = self.program[model].clone();
         self.locals = model.locals;
         let body = build(self, model.body);
-        let run = self.program.add(Function { body, locals: std::mem::take(&mut self.locals), result: Type::Bool, is_walled: false, ..model });
+        let run = self.program.add(Function {
+            body,
+            locals: std::mem::take(&mut self.locals),
+            result: Type::Bool,
+            is_walled: false,
+            ..model
+        });
         let (hidden, params) = self.hidden_record(fields);
         self.program.add(Task { kind: TaskKind::Event, params, run });
         self.trace.explainers.insert((kind, name.into()), hidden);
@@ -124,16 +167,30 @@ impl Tracer<'_> {
             }
             // `x in (a, b)` names its `x` first.
             ExprKind::Block(body, result) => {
-                let named = |stmt: &Stmt| if let StmtKind::Assign(local, value) = &stmt.kind { Some(Expr { kind: ExprKind::Local(*local), ..value.clone() }) } else { None };
-                operands.extend(body.first().and_then(named).filter(|operand| operand.span != span && span.contains(operand.span)));
+                let named = |stmt: &Stmt| {
+                    if let StmtKind::Assign(local, value) = &stmt.kind {
+                        Some(Expr { kind: ExprKind::Local(*local), ..value.clone() })
+                    } else {
+                        None
+                    }
+                };
+                operands.extend(
+                    body.first().and_then(named).filter(|operand| operand.span != span && span.contains(operand.span)),
+                );
                 into.extend(body);
                 *result
             }
             kind => Expr { kind, ..condition },
         };
         let holds = self.hold(test, into);
-        let is_literal = |operand: &Expr| operand.constant().is_some() && (!operand.ty.is_numeric() || self.sources.text(operand.span).parse::<f64>().is_ok());
-        let shown = operands.into_iter().filter(|operand| !is_literal(operand)).map(|operand| (self.sources.text(operand.span).to_string(), operand));
+        let is_literal = |operand: &Expr| {
+            operand.constant().is_some()
+                && (!operand.ty.is_numeric() || self.sources.text(operand.span).parse::<f64>().is_ok())
+        };
+        let shown = operands
+            .into_iter()
+            .filter(|operand| !is_literal(operand))
+            .map(|operand| (self.sources.text(operand.span).to_string(), operand));
         let fields = [("holds".to_string(), holds.clone())].into_iter().chain(shown).collect();
         into.push(self.note(Note::Tested(span), fields));
         holds
@@ -149,7 +206,11 @@ impl Tracer<'_> {
                     match (is_guard(&stmt), stmt.kind) {
                         (true, StmtKind::If(mut branches, _)) => {
                             let (refuses, refusal) = branches.remove(0);
-                            let condition = if let ExprKind::Not(condition) = refuses.kind { *condition } else { refuses.negated() };
+                            let condition = if let ExprKind::Not(condition) = refuses.kind {
+                                *condition
+                            } else {
+                                refuses.negated()
+                            };
                             let holds = this.explain(condition, &mut explained);
                             explained.push(Stmt::when(holds.negated(), refusal));
                         }
@@ -169,7 +230,9 @@ impl Tracer<'_> {
                 StmtKind::Return(_) => vec![Stmt::give(Expr::bool(false, stmt.span))],
                 _ => vec![stmt],
             };
-            self.explainer("query", &record.named.name, query.run, record.fields, |this, body| this.rewrite(body, &mut replace));
+            self.explainer("query", &record.named.name, query.run, record.fields, |this, body| {
+                this.rewrite(body, &mut replace)
+            });
         }
     }
 
@@ -181,8 +244,11 @@ impl Tracer<'_> {
             let kind = if self.program[watcher.flag.slot].purpose == Purpose::Unlocks { "unlock" } else { "threshold" };
             self.explainer(kind, &watcher.named.name, watcher.condition, fields, |this, body| {
                 let mut explained = Vec::new();
-                if let Some(((tag, named), actor)) = watcher.tag.and_then(|tag| Some((tag, this.program.tags().get(tag)?))).zip(actor.clone()) {
-                    explained.push(this.note(Note::Member(named.name.clone()), vec![("member".into(), actor.has(tag))]));
+                if let Some(((tag, named), actor)) =
+                    watcher.tag.and_then(|tag| Some((tag, this.program.tags().get(tag)?))).zip(actor.clone())
+                {
+                    explained
+                        .push(this.note(Note::Member(named.name.clone()), vec![("member".into(), actor.has(tag))]));
                 }
                 let fired = Expr::new(ExprKind::Read(watcher.flag.clone().into()), Type::Bool, span);
                 explained.push(this.note(Note::Fired, vec![("fired".into(), fired)]));

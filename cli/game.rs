@@ -1,0 +1,93 @@
+//! Where a game starts and is kept, and the scripts that drive one.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use tagalong_files::{Usage, read_argument, write_atomically};
+use tagalong_runtime::Error;
+use tagalong_session::{Rules, Session, words};
+
+const LONGEST_LINE: usize = 16 << 20;
+
+#[derive(clap::Args)]
+pub struct Game {
+    /// The same seed gives the same rolls.
+    #[arg(long, default_value_t = 0, conflicts_with = "load")]
+    seed: u64,
+
+    /// Go on from a save.
+    #[arg(long, value_name = "FILE")]
+    load: Option<PathBuf>,
+
+    /// Write a save at the end.
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+
+    /// Write each call and the digest after it to a new file, for `tagalong replay`.
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+}
+
+pub struct Playing<'a> {
+    pub session: Session,
+    game: &'a Game,
+    recording: Option<File>,
+}
+
+impl Game {
+    pub fn begin(&self, rules: Rules) -> Result<Playing<'_>> {
+        let mut session = Session::new(rules, self.seed)?;
+        if let Some(path) = &self.load {
+            let save = read_argument(path, tagalong_runtime::SAVE_BYTES)?;
+            session.world.load(&save).with_context(|| format!("cannot load `{}`", path.display()))?;
+        }
+        let create =
+            |path: &PathBuf| File::create_new(path).with_context(|| format!("cannot record to `{}`", path.display()));
+        let recording = self.record.as_ref().map(create).transpose()?;
+        if recording.is_some() {
+            session.world.record()?;
+        }
+        Ok(Playing { session, game: self, recording })
+    }
+}
+
+impl Playing<'_> {
+    /// Writes what has been recorded, so that a game that is killed loses none of it.
+    pub fn keep_recording(&mut self) -> Result<()> {
+        let Some(file) = &mut self.recording else { return Ok(()) };
+        let lines: String =
+            self.session.world.take_recording().iter().map(|entry| words::to_json(&entry.to_json()) + "\n").collect();
+        file.write_all(lines.as_bytes()).context("cannot write the recording")
+    }
+
+    pub fn end(mut self) -> Result<()> {
+        self.keep_recording()?;
+        self.game.save.as_ref().map_or(Ok(()), |path| write_atomically(path, &self.session.world.save()?))
+    }
+}
+
+/// Each line that is not blank, with its number, read as it arrives.
+pub fn lines(path: &Path) -> Result<impl Iterator<Item = Result<(usize, Result<String, Error>)>> + use<>> {
+    let source: Box<dyn Read> = match path.to_str() {
+        Some("-") => Box::new(io::stdin()),
+        _ => Box::new(File::open(path).map_err(|error| Usage(format!("cannot read `{}`: {error}", path.display())))?),
+    };
+    let mut reader = BufReader::new(
+        encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source),
+    );
+    let mut next = move || {
+        let mut bytes = Vec::new();
+        let length = reader.by_ref().take(LONGEST_LINE as u64).read_until(b'\n', &mut bytes)?;
+        let bad_line = |problem| Error::new("bad-script-line", problem);
+        if length == LONGEST_LINE && !bytes.ends_with(b"\n") {
+            reader.skip_until(b'\n')?;
+            return Ok(Some(Err(bad_line("it is longer than 16 MiB"))));
+        }
+        io::Result::Ok((length > 0).then(|| String::from_utf8(bytes).map_err(|_| bad_line("it is not UTF-8 text"))))
+    };
+    let numbered = (1..)
+        .map_while(move |number| next().transpose().map(|line| Ok((number, line.context("cannot read the script")?))));
+    Ok(numbered.filter(|line| !matches!(line, Ok((_, Ok(text))) if text.trim().is_empty())))
+}

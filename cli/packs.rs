@@ -1,0 +1,88 @@
+//! Opening the pack that a command names.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use tagalong_compiler::Options;
+use tagalong_files::PackFiles;
+use tagalong_runtime::Manifest;
+use tagalong_session::{Opened, Rules, is_component};
+
+use crate::print::{Printer, summary};
+
+const WATCH_INTERVAL: Duration = Duration::from_millis(200);
+
+/// A pack's sources, for a command that can be repeated as they change.
+#[derive(clap::Args)]
+pub struct Sources {
+    /// A `.kdl` file, or a folder with a `pack.kdl`.
+    pub pack: PathBuf,
+
+    /// Fail on warnings too.
+    #[arg(long)]
+    deny_warnings: bool,
+
+    /// Do it again whenever a file changes.
+    #[arg(long)]
+    watch: bool,
+}
+
+impl Sources {
+    /// `work` gives the files that it read, and whether all went well.
+    pub fn each_time(&self, printer: Printer, work: impl Fn(PackFiles) -> Result<(PackFiles, bool)>) -> Result<bool> {
+        loop {
+            let (files, went_well) = work(PackFiles::find(&self.pack)?)?;
+            if !self.watch {
+                return Ok(went_well);
+            }
+            printer.remark("Watching for changes; Ctrl-C stops.\n")?;
+            // An editor may remove a file for a moment as it saves.
+            while !files.have_changed() || PackFiles::find(&self.pack).is_err() {
+                std::thread::sleep(WATCH_INTERVAL);
+            }
+        }
+    }
+
+    /// Prints the diagnostics, and gives whether the pack is fit to go on with.
+    pub fn accepts(
+        &self,
+        files: &PackFiles,
+        compilation: &tagalong_compiler::Compilation,
+        printer: Printer,
+    ) -> Result<bool> {
+        printer.diagnostics(files, compilation)?;
+        let is_fit = if self.deny_warnings { compilation.diagnostics.is_empty() } else { !compilation.has_errors() };
+        if !is_fit {
+            printer.remark(&summary(compilation))?;
+        }
+        Ok(is_fit)
+    }
+}
+
+/// Loads a built component, or compiles a pack and prints its diagnostics.
+pub fn open(path: &Path, options: Options, printer: Printer) -> Result<Opened> {
+    report(Rules::open(path, options)?, printer)
+}
+
+pub fn report(opened: Opened, printer: Printer) -> Result<Opened> {
+    // In JSON, standard output is the command's own, so warnings stay out of it.
+    let printer = if opened.compilation.has_errors() { printer } else { Printer::TEXT };
+    printer.diagnostics(&opened.files, &opened.compilation)?;
+    Ok(opened)
+}
+
+/// Of a built component or a pack.
+pub fn manifest(path: &Path, printer: Printer) -> Result<Manifest> {
+    let manifest = if is_component(path) {
+        Rules::open(path, Options::default())?.rules.map(|rules| rules.manifest().clone())
+    } else {
+        let files = PackFiles::find(path)?;
+        let compilation = tagalong_compiler::compile(&files, Options::default());
+        if compilation.has_errors() {
+            printer.diagnostics(&files, &compilation)?;
+        }
+        compilation.output.map(|output| output.manifest)
+    };
+    manifest.with_context(|| format!("`{}` has errors", path.display()))
+}

@@ -1,0 +1,178 @@
+//! The Tagalong runtime behind a C interface. `include/tagalong.h` is generated from this file.
+
+mod guard;
+
+use std::ffi::{CStr, CString, c_char};
+use std::time::Duration;
+
+use guard::{c_text, guarded, required, slice};
+use tagalong_runtime::script::{Answer, Call};
+use tagalong_runtime::{Error, Options, Pack, World};
+
+/// A pack, compiled once for all of its worlds. Threads may share it.
+pub struct TagalongPack {
+    pack: Pack,
+    manifest: CString,
+}
+
+/// One running game. Only one thread may use it at a time.
+pub struct TagalongWorld {
+    world: World,
+    answer: CString,
+    reply: Vec<f64>,
+    save: Vec<u8>,
+}
+
+/// The sandbox's limits. A field that is 0 takes its default.
+#[repr(C)]
+pub struct TagalongOptions {
+    /// For each world.
+    pub memory_bytes: usize,
+    /// For each call. A world that runs past it is lost.
+    pub time_milliseconds: u32,
+    /// Not 0: interpret the pack, for platforms that forbid making machine code at run time.
+    pub no_jit: u32,
+}
+
+/// The code of this thread's last failure, such as `unknown-actor`. It lasts until the next failure.
+#[unsafe(no_mangle)]
+pub extern "C" fn tagalong_error_code() -> *const c_char {
+    guard::LAST.try_with(|last| last.borrow().0.as_ptr()).unwrap_or(c"".as_ptr())
+}
+
+/// The message of this thread's last failure, in UTF-8. It lasts until the next failure.
+#[unsafe(no_mangle)]
+pub extern "C" fn tagalong_error_message() -> *const c_char {
+    guard::LAST.try_with(|last| last.borrow().1.as_ptr()).unwrap_or(c"".as_ptr())
+}
+
+/// Loads a component made by `tagalong build`. Gives NULL on failure.
+///
+/// # Safety
+/// `component` points to `length` bytes. `options` is NULL or valid.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tagalong_pack_new(
+    component: *const u8,
+    length: usize,
+    options: Option<&TagalongOptions>,
+) -> Option<Box<TagalongPack>> {
+    guarded(|| {
+        let mut chosen = Options::default();
+        if let Some(options) = options {
+            chosen.no_jit = options.no_jit != 0;
+            if options.memory_bytes > 0 {
+                chosen.memory_bytes = options.memory_bytes;
+            }
+            if options.time_milliseconds > 0 {
+                chosen.time = Duration::from_millis(options.time_milliseconds.into());
+            }
+        }
+        let pack = Pack::with_options(unsafe { slice(component, length) }?, chosen)?;
+        Ok(Some(Box::new(TagalongPack { manifest: json(pack.manifest())?, pack })))
+    })
+}
+
+/// Its worlds go on working. NULL is allowed.
+#[unsafe(no_mangle)]
+pub extern "C" fn tagalong_pack_free(pack: Option<Box<TagalongPack>>) {
+    guarded(|| Ok(Some(pack).map(drop)));
+}
+
+/// The pack's manifest, as JSON. It lasts as long as the pack.
+#[unsafe(no_mangle)]
+pub extern "C" fn tagalong_pack_manifest(pack: Option<&TagalongPack>) -> *const c_char {
+    guarded(|| Ok(required(pack, "pack")?.manifest.as_ptr()))
+}
+
+/// Begins a new game. Gives NULL on failure.
+#[unsafe(no_mangle)]
+pub extern "C" fn tagalong_world_new(pack: Option<&TagalongPack>, seed: u64) -> Option<Box<TagalongWorld>> {
+    guarded(|| {
+        let world = required(pack, "pack")?.pack.world(seed)?;
+        Ok(Some(Box::new(TagalongWorld { world, answer: CString::default(), reply: Vec::new(), save: Vec::new() })))
+    })
+}
+
+/// NULL is allowed.
+#[unsafe(no_mangle)]
+pub extern "C" fn tagalong_world_free(world: Option<Box<TagalongWorld>>) {
+    guarded(|| Ok(Some(world).map(drop)));
+}
+
+/// Makes one call, written as a line of script: `{"send": "recruit", "args": {"who": "mira"}}`.
+/// Gives `{"outcomes": [...]}` or `{"value": ...}`, which lasts until this world's next `tagalong_play`, or NULL on failure.
+///
+/// # Safety
+/// `call` is NULL, or UTF-8 that ends in a zero.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tagalong_play(world: Option<&mut TagalongWorld>, call: *const c_char) -> *const c_char {
+    guarded(|| {
+        let world = required(world, "world")?;
+        let line = unsafe { CStr::from_ptr(required(call.as_ref().map(|_| call), "call")?) };
+        let line = line.to_str().map_err(|_| Error::new("bad-script-line", "the call is not UTF-8 text"))?;
+        world.answer = match world.world.play(&Call::parse(line)?) {
+            Answer::Error(error) => return Err(error),
+            answer => json(&answer)?,
+        };
+        Ok(world.answer.as_ptr())
+    })
+}
+
+/// Makes calls through the packed interface. Gives `*reply_count` numbers, which last until this world's next
+/// `tagalong_run`, or NULL if the buffer is refused whole.
+///
+/// # Safety
+/// `calls` points to `count` numbers.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tagalong_run(
+    world: Option<&mut TagalongWorld>,
+    calls: *const f64,
+    count: usize,
+    reply_count: Option<&mut usize>,
+) -> *const f64 {
+    guarded(|| {
+        let (world, reply_count) = (required(world, "world")?, required(reply_count, "reply_count")?);
+        world.reply = world.world.run(unsafe { slice(calls, count) }?)?.0;
+        *reply_count = world.reply.len();
+        Ok(world.reply.as_ptr())
+    })
+}
+
+/// Gives the whole state as `*length` bytes, which last until this world's next `tagalong_save`, or NULL on failure.
+#[unsafe(no_mangle)]
+pub extern "C" fn tagalong_save(world: Option<&mut TagalongWorld>, length: Option<&mut usize>) -> *const u8 {
+    guarded(|| {
+        let (world, length) = (required(world, "world")?, required(length, "length")?);
+        world.save = world.world.save()?;
+        *length = world.save.len();
+        Ok(world.save.as_ptr())
+    })
+}
+
+/// Replaces the state with a save. On failure it gives false, and the world is as it was.
+///
+/// # Safety
+/// `save` points to `length` bytes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tagalong_load(world: Option<&mut TagalongWorld>, save: *const u8, length: usize) -> bool {
+    guarded(|| required(world, "world")?.world.load(unsafe { slice(save, length) }?).map(|()| true))
+}
+
+/// Writes a hash of the whole state, equal on every host that made the same calls. Gives false on failure.
+#[unsafe(no_mangle)]
+pub extern "C" fn tagalong_digest(world: Option<&mut TagalongWorld>, digest: Option<&mut u64>) -> bool {
+    guarded(|| {
+        *required(digest, "digest")? = required(world, "world")?.world.digest()?;
+        Ok(true)
+    })
+}
+
+/// Goes on under other rules. On failure it gives false, and the old rules stay.
+#[unsafe(no_mangle)]
+pub extern "C" fn tagalong_reload(world: Option<&mut TagalongWorld>, pack: Option<&TagalongPack>) -> bool {
+    guarded(|| required(world, "world")?.world.reload(&required(pack, "pack")?.pack).map(|()| true))
+}
+
+fn json(value: &impl serde::Serialize) -> Result<CString, Error> {
+    serde_json::to_string(value).map(|text| c_text(&text)).map_err(|error| Error::new("internal", error.to_string()))
+}

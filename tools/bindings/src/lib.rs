@@ -1,0 +1,1 @@
+//! Writes typed host bindings from a Tagalong pack's manifest

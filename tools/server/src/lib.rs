@@ -1,0 +1,1 @@
+//! Serves one Tagalong world to browsers and language models

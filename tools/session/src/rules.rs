@@ -1,0 +1,74 @@
+//! A pack, loaded from its sources or from a built component.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use tagalong_compiler::{Compilation, Options, Output, Sources, Span};
+use tagalong_files::{PackFiles, read_argument};
+use tagalong_runtime::{Manifest, Pack};
+
+pub struct Rules {
+    pub pack: Pack,
+    /// `None` for a built component.
+    pub output: Option<Output>,
+    sources: Sources,
+    folder: PathBuf,
+}
+
+pub struct Opened {
+    pub files: PackFiles,
+    /// Its output has moved to `rules`.
+    pub compilation: Compilation,
+    /// `None` if the pack has errors.
+    pub rules: Option<Rules>,
+}
+
+pub fn is_component(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "wasm")
+}
+
+impl Rules {
+    pub fn open(path: &Path, options: Options) -> Result<Opened> {
+        if !is_component(path) {
+            return Self::compile(PackFiles::find(path)?, options);
+        }
+        let bytes = read_argument(path, tagalong_runtime::Options::default().component_bytes)?;
+        let pack = Pack::new(&bytes).with_context(|| format!("cannot load `{}`", path.display()))?;
+        let rules = Self { pack, output: None, sources: Sources::default(), folder: PathBuf::new() };
+        Ok(Opened { files: PackFiles::empty(path), compilation: Compilation::default(), rules: Some(rules) })
+    }
+
+    pub fn compile(files: PackFiles, options: Options) -> Result<Opened> {
+        let mut compilation = tagalong_compiler::compile(&files, options);
+        let rules = compilation.output.take().map(|output| {
+            let (sources, folder) = (compilation.sources.clone(), files.folder.clone());
+            Pack::new(&output.component).map(|pack| Self { pack, output: Some(output), sources, folder })
+        });
+        Ok(Opened { rules: rules.transpose()?, files, compilation })
+    }
+
+    /// Without what tracing adds.
+    pub fn manifest(&self) -> &Manifest {
+        self.output.as_ref().map_or(self.pack.manifest(), |output| &output.manifest)
+    }
+
+    pub fn sources(&self) -> &Sources {
+        &self.sources
+    }
+
+    pub fn file(&self, span: Span) -> String {
+        tagalong_files::display(&self.folder, &self.sources, span.file)
+    }
+
+    /// `file:line`.
+    pub fn locate(&self, span: Span) -> String {
+        format!("{}:{}", self.file(span), self.sources[span.file].line(span.start))
+    }
+
+    /// The line on which a span starts, without its padding.
+    pub fn line(&self, span: Span) -> String {
+        let source = &self.sources[span.file];
+        let start = source.line_start(source.line(span.start)).unwrap_or_default();
+        source.text[start..].lines().next().unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+}

@@ -1,0 +1,280 @@
+//! A simulation's figures, by name.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use tagalong_compiler::playstyle::Playstyle;
+use tagalong_runtime::Type;
+
+use crate::Plan;
+use crate::driver::sample_steps;
+use crate::statistics::share;
+use crate::tally::{Observer, Role, Tally};
+
+pub use crate::statistics::Estimate;
+
+/// A stat's band holds the middle 80% of its values.
+const BAND_REACH: f64 = 0.4;
+const MOST_MOVERS: usize = 5;
+
+#[derive(Serialize)]
+pub struct StyleReport {
+    pub style: String,
+    pub doc: String,
+    pub runs: u64,
+    pub steps: u64,
+    pub seed: u64,
+    pub calls: u64,
+    pub milestones: Vec<Milestone>,
+    /// The steps at which each of `stats` and each milestone's `by_step` has a value.
+    pub sampled: Vec<u64>,
+    pub stats: Vec<Stat>,
+    /// How many in a run.
+    pub outcomes: Vec<(String, Estimate)>,
+    pub decisions: Vec<Verdict>,
+    pub refusals: Vec<Verdict>,
+    pub failures: Vec<Failure>,
+    pub never_fired: Vec<Unreached>,
+    /// With `--against`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub changes: Option<Vec<Change>>,
+}
+
+/// A threshold or unlock that fired.
+#[derive(Serialize)]
+pub struct Milestone {
+    pub kind: &'static str,
+    pub name: String,
+    pub whom: Option<String>,
+    /// Of runs.
+    pub share: Estimate,
+    /// The median step on which it first fired, where it did.
+    pub step: Estimate,
+    pub by_step: Vec<f64>,
+    /// A run in which it fires.
+    pub seed: u64,
+}
+
+#[derive(Serialize)]
+pub struct Stat {
+    pub name: String,
+    /// Each actor's or key's median, with the 10th and 90th percentiles. Those that never change are left out.
+    pub series: Vec<(String, Vec<Option<Estimate>>)>,
+    pub movers: Vec<Mover>,
+}
+
+/// How far an event moves a stat in a run, over all actors.
+#[derive(Serialize)]
+pub struct Mover {
+    pub cause: String,
+    pub up: f64,
+    pub down: f64,
+}
+
+#[derive(Serialize)]
+pub struct Verdict {
+    /// The decision, or the event that was refused.
+    pub name: String,
+    pub choice: Option<String>,
+    pub reason: Option<String>,
+    pub per_run: f64,
+}
+
+#[derive(Serialize)]
+pub struct Failure {
+    pub cause: String,
+    pub count: u64,
+    pub seed: u64,
+    pub message: String,
+}
+
+#[derive(Serialize)]
+pub struct Unreached {
+    pub what: &'static str,
+    pub at: String,
+    pub source: String,
+}
+
+#[derive(Serialize)]
+pub struct Change {
+    pub what: String,
+    pub is_share: bool,
+    pub old: f64,
+    pub new: f64,
+    /// New less old, seed by seed, with a 99.9% interval.
+    pub difference: Estimate,
+    pub is_beyond_noise: bool,
+}
+
+pub fn percent(share: f64) -> String {
+    format!("{:.1}%", share * 100.0)
+}
+
+/// To about three figures.
+pub fn rounded(number: f64) -> String {
+    let decimals = match number.abs() {
+        1e6.. => return format!("{number:.2e}"),
+        size if size >= 100.0 || number.fract() == 0.0 => 0,
+        10.0.. => 1,
+        0.1.. => 2,
+        _ => 4,
+    };
+    format!("{:.decimals$}", number + 0.0)
+}
+
+impl Estimate {
+    pub fn written(&self, number: fn(f64) -> String) -> String {
+        format!("{} ({} to {})", number(self.value), number(self.low), number(self.high))
+    }
+}
+
+impl Milestone {
+    pub fn title(&self) -> String {
+        self.whom.iter().fold(format!("{} {}", self.kind, self.name), |title, whom| format!("{title}, for {whom}"))
+    }
+}
+
+impl Verdict {
+    pub fn title(&self) -> String {
+        let chosen = self.choice.iter().fold(self.name.clone(), |title, choice| format!("{title} → {choice}"));
+        self.reason.iter().fold(chosen, |title, reason| format!("{title}: {reason}"))
+    }
+}
+
+impl Mover {
+    pub fn written(&self) -> String {
+        let parts = [("+", self.up), ("-", self.down)].into_iter().filter(|(_, amount)| *amount > 0.0);
+        parts.fold(self.cause.clone(), |text, (sign, amount)| format!("{text} {sign}{}", rounded(amount)))
+    }
+}
+
+impl Change {
+    pub fn number(&self) -> fn(f64) -> String {
+        if self.is_share { percent } else { rounded }
+    }
+}
+
+pub(crate) fn describe(tally: &Tally, observer: &Observer, style: &Playstyle, plan: Plan) -> StyleReport {
+    let (driver, sampled) = (observer.driver, sample_steps(plan.steps));
+    let milestones = tally.milestones.iter().map(|(&key, firings)| {
+        let (kind, name, whom) = observer.milestone_name(key);
+        let by = |step: &u64| {
+            firings
+                .steps
+                .entries()
+                .filter(|(at, _)| *at <= *step as f64 || *step == plan.steps)
+                .map(|(_, count)| count)
+                .sum::<u64>() as f64
+                / tally.runs as f64
+        };
+        Milestone {
+            kind,
+            name,
+            whom,
+            share: share(firings.steps.total, tally.runs),
+            step: firings.steps.median(),
+            by_step: sampled.iter().map(by).collect(),
+            seed: firings.first_seed,
+        }
+    });
+    let failures = tally.failures.iter().map(|((cause, _), (count, seed, message))| Failure {
+        cause: driver.cause_name(*cause).into(),
+        count: *count,
+        seed: *seed,
+        message: message.clone(),
+    });
+    StyleReport {
+        style: style.name.clone(),
+        doc: style.doc.clone(),
+        runs: tally.runs,
+        steps: plan.steps,
+        seed: plan.seed,
+        calls: tally.calls,
+        milestones: milestones.collect(),
+        stats: stats(tally, observer, sampled.len()),
+        sampled,
+        outcomes: tally
+            .outcomes
+            .iter()
+            .map(|(&id, moments)| {
+                (driver.manifest.outcomes[id].name.clone(), moments.mean(tally.runs, crate::statistics::Z))
+            })
+            .collect(),
+        decisions: verdicts(tally, observer, Role::Decision),
+        refusals: verdicts(tally, observer, Role::Refusal),
+        failures: failures.collect(),
+        never_fired: never_fired(tally, observer),
+        changes: None,
+    }
+}
+
+fn stats(tally: &Tally, observer: &Observer, points: usize) -> Vec<Stat> {
+    let mut stats = Vec::new();
+    let (series, movements): (BTreeMap<_, _>, BTreeMap<_, _>) =
+        (tally.series.iter().collect(), tally.movements.iter().collect());
+    for (id, state) in observer.driver.manifest.state.iter().enumerate() {
+        let changing = series.iter().filter(|(key, histograms)| {
+            let mut values = histograms.iter().flat_map(|histogram| histogram.entries()).map(|(value, _)| value);
+            key.0 == id && values.next().is_some_and(|first| values.any(|value| value != first))
+        });
+        let bands = changing.map(|(key, histograms)| {
+            (
+                observer.series_name(**key),
+                histograms[..points]
+                    .iter()
+                    .map(|histogram| (histogram.total > 0).then(|| histogram.around_median(BAND_REACH)))
+                    .collect(),
+            )
+        });
+        let moving = movements.iter().filter(|(key, movement)| key.0 == id && movement.up + movement.down > 0.0);
+        let mut movers: Vec<Mover> = moving
+            .map(|(key, movement)| Mover {
+                cause: observer.driver.cause_name(key.1).into(),
+                up: movement.up / tally.runs as f64,
+                down: movement.down / tally.runs as f64,
+            })
+            .collect();
+        movers.sort_by(|a, b| (b.up + b.down).total_cmp(&(a.up + a.down)));
+        movers.truncate(MOST_MOVERS);
+        stats.extend((!movers.is_empty()).then(|| Stat { name: state.name.clone(), series: bands.collect(), movers }));
+    }
+    stats
+}
+
+fn verdicts(tally: &Tally, observer: &Observer, role: Role) -> Vec<Verdict> {
+    let mut counts: Vec<_> =
+        tally.verdicts.iter().filter(|((outcome, ..), _)| observer.roles[*outcome] == role).collect();
+    counts.sort_by_key(|&(key, count)| (key.0, std::cmp::Reverse(count), key));
+    let manifest = observer.driver.manifest;
+    let verdict = |(&(outcome, first, second), &count): (&(usize, i32, i32), &u64)| {
+        let signature = &manifest.outcomes[outcome];
+        let member = |position: usize, member: i32| match manifest
+            .resolve(&signature.fields[position + usize::from(role == Role::Decision)].ty)?
+            .present()
+        {
+            Type::Enum(id) => manifest.enums[*id].members.get(member as usize).cloned(),
+            _ => None,
+        };
+        let (name, choice) = if role == Role::Decision {
+            (signature.name.clone(), member(0, first))
+        } else {
+            (member(0, first).unwrap_or_default(), None)
+        };
+        Verdict { name, choice, reason: member(1, second), per_run: count as f64 / tally.runs as f64 }
+    };
+    counts.into_iter().map(verdict).collect()
+}
+
+fn never_fired(tally: &Tally, observer: &Observer) -> Vec<Unreached> {
+    let rules = observer.driver.rules;
+    let points = rules.output.iter().flat_map(|output| &output.points).zip(&tally.reached);
+    let is_rule = |what| ["rule", "threshold", "unlock", "option", "event"].contains(&what);
+    let unreached = points.filter(|(point, is_reached)| !**is_reached && is_rule(point.what));
+    unreached
+        .map(|(point, _)| Unreached {
+            what: point.what,
+            at: rules.locate(point.span),
+            source: rules.line(point.span).trim_end_matches([' ', '{', '\\']).into(),
+        })
+        .collect()
+}
