@@ -1,0 +1,78 @@
+import assert from "node:assert/strict";
+import test from "node:test";
+
+import { CURSOR, Editor, LINE_ENDINGS, PACK, WIDE } from "./editor.js";
+
+const DECLARATIONS = `${PACK}enum role fighter scout
+enum item wood
+/// How willing they are to go on.
+stat (int)morale
+stat (int)max-hp
+stat (role)role default=scout
+fact (int)gold
+record spot (number)east
+tag party
+event recruit (actor)recruited
+routine rest (actor)sleeper { add gold 1 }
+outcome joined (actor)newcomer (int)fee
+`;
+
+// What is being typed, names that must be offered, and names that must not.
+const CASES = [
+  ["thr‸", "threshold stat", "emit gold"],
+  ["stat (‸", "int role spot", "gold"],
+  ["stat (int)fear ‸", "min= max= default=", "gold"],
+  ["use ‸", "party", "gold"],
+  ["on ‸", "recruit joined", "rest gold"],
+  ["actor mira ‸", "morale= role=", "gold"],
+  ["actor mira role=‸", "fighter scout", "wood"],
+  ["actor mira { tags ‸ }", "party", "gold"],
+  ["threshold sad for=‸", "party", "gold"],
+  ["event a {\n    ‸\n}", "require emit", "threshold"],
+  ["event a {\n    emit ‸\n}", "joined", "recruit rest"],
+  ["event a {\n    run ‸\n}", "rest", "joined"],
+  ["event a {\n    emit joined ‸\n}", "newcomer= fee=", "sleeper="],
+  [`event a (actor)who {\n    ${WIDE} add who.‸\n}`, "morale max-hp", "gold east"],
+  [`event a (actor)who {\n    ${WIDE} tag who ‸\n}`, "party", "gold"],
+  ['event a (actor)who {\n    let cost 1\n    if "‸" {}\n}', "who cost gold count", "sleeper morale"],
+  ['event a (actor)who {\n    if "who has ‸" {}\n}', "party", "gold"],
+  ['event a (actor)who {\n    if "who.role == role::‸" {}\n}', "fighter scout", "wood"],
+  ['def (number)a (spot)place "place.‸"', "east", "morale"],
+  ['on recruit when="‸" {}', "recruited", "sleeper"],
+  ['action a {\n    add gold "‸"\n}', "self", "sleeper"],
+  ['lines a (actor)who {\n    line "é木😀 {who.‸}"\n}', "morale", "gold"],
+  ['event a (actor)who {\n    if "gold > 1 and who.‸', "morale", "gold"],
+  ['event a (actor)who {\n    if "gold > 1 and wh‸', "who gold", "sleeper"],
+  ["// who.‸", "", "morale gold"],
+];
+
+async function complete(editor, typed) {
+  const text = `${DECLARATIONS}${typed}\n`;
+  await editor.type("pack.kdl", text.replace(CURSOR, ""));
+  return (await editor.request("textDocument/completion", editor.at("pack.kdl", text))) ?? [];
+}
+
+for (const [endings, ending] of Object.entries(LINE_ENDINGS)) {
+  for (const [typed, wanted, unwanted] of CASES) {
+    test(`completion at ${JSON.stringify(typed)} (${endings})`, async (t) => {
+      const editor = await Editor.start(t, { "pack.kdl": DECLARATIONS }, ending);
+      const labels = (await complete(editor, typed)).map(({ label }) => label);
+      assert.equal(`${wanted} ${unwanted}`.split(" ").filter((name) => labels.includes(name)).join(" "), wanted);
+    });
+  }
+
+  test(`a completion replaces the whole hyphenated word, and carries docs (${endings})`, async (t) => {
+    const editor = await Editor.start(t, { "pack.kdl": DECLARATIONS }, ending);
+    const items = await complete(editor, `def (text)a (actor)who "'é木😀 {who.max-‸}'"`);
+    const item = (name) => items.find(({ label }) => label === name);
+    assert.equal(item("morale").documentation, "How willing they are to go on.");
+    await editor.apply({ changes: { [editor.uri("pack.kdl")]: [item("max-hp").textEdit] } });
+    assert.equal(editor.text("pack.kdl"), editor.withEndings(`${DECLARATIONS}def (text)a (actor)who "'é木😀 {who.max-hp}'"\n`));
+  });
+}
+
+test("completion works in a file that was already half typed when it was opened", async (t) => {
+  const editor = await Editor.start(t, { "pack.kdl": `${DECLARATIONS}event a (actor)who {\n    add who.` });
+  const items = await editor.request("textDocument/completion", editor.at("pack.kdl", "add who.‸"));
+  assert.ok(items.some(({ label }) => label === "morale"));
+});
