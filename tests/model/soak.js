@@ -1,43 +1,61 @@
 #!/usr/bin/env node
-// Compares many random packs with the model, and writes each that disagrees to a folder.
+// Checks the properties on many random packs, and writes each disagreement to a folder.
 
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { parseArgs } from "node:util";
-import { printPack } from "./generator/print-pack.js";
-import { addCounts, compare, generateCase } from "./harness/differential.js";
+import { inspect, parseArgs } from "node:util";
 import { shrink } from "./harness/shrink.js";
+import { Trial } from "./harness/trial.js";
+import * as properties from "./properties/index.js";
 
-const options = { out: { type: "string", default: "disagreements" }, shrink: { type: "boolean" } };
-const { values, positionals } = parseArgs({ options, allowPositionals: true });
-const [first, count] = positionals.map(Number);
-if (positionals.length !== 2 || ![first, count].every((number) => Number.isInteger(number) && number >= 0)) {
-  console.error("usage: node soak.js FIRST-SEED COUNT [--out FOLDER] [--shrink]");
+function usage(problem) {
+  console.error(`${problem}\nusage: node soak.js FIRST-SEED COUNT [--only PROPERTY,...] [--out FOLDER] [--shrink]`);
   process.exit(2);
 }
 
-function keep({ seed, pack }, { script, ...difference }) {
-  const folder = join(values.out, String(seed));
+function readArguments() {
+  const options = { only: { type: "string" }, out: { type: "string", default: "disagreements" }, shrink: { type: "boolean" } };
+  const { values, positionals } = parseArgs({ options, allowPositionals: true });
+  if (positionals.length !== 2 || !positionals.every((text) => /^\d{1,9}$/.test(text))) throw new Error("give a first seed and a count");
+  const names = values.only?.split(",") ?? Object.keys(properties);
+  const unknown = names.find((name) => !(name in properties));
+  if (unknown !== undefined) throw new Error(`\`${unknown}\` is not one of ${Object.keys(properties).join(", ")}`);
+  return { ...values, names, first: Number(positionals[0]), count: Number(positionals[1]) };
+}
+
+function keep(folder, trial, { source, ...disagreement }) {
   mkdirSync(folder, { recursive: true });
-  writeFileSync(join(folder, "pack.kdl"), printPack(pack));
-  writeFileSync(join(folder, "script.jsonl"), script.map((line) => `${JSON.stringify(line)}\n`).join(""));
-  writeFileSync(join(folder, "difference.json"), `${JSON.stringify(difference)}\n`);
-  console.log(`seed ${seed} disagrees: see ${folder}`);
+  writeFileSync(join(folder, "pack.kdl"), trial.source);
+  if (source) writeFileSync(join(folder, "variant.kdl"), source);
+  writeFileSync(join(folder, "script.jsonl"), trial.script.map((line) => `${JSON.stringify(line)}\n`).join(""));
+  writeFileSync(join(folder, "disagreement.txt"), `${inspect(disagreement, { depth: null, breakLength: 200, maxArrayLength: null, maxStringLength: null })}\n`);
+  console.log(`${folder}: ${disagreement.kind}`);
 }
 
-const totals = {};
-let disagreements = 0;
-for (let done = 1; done <= count; done++) {
-  const generated = generateCase(first + done - 1);
-  const { counts, difference } = compare(generated);
-  addCounts(totals, { ...counts, "script lines": generated.script.length, "runaway lines left out": generated.runaways });
-  if (difference) {
-    disagreements += 1;
-    keep(generated, values.shrink ? shrink(generated, difference) : difference);
+function soak({ first, count, names, out, shrink: shrinks }) {
+  const totals = {};
+  let disagreements = 0;
+  for (let done = 1, seed = first; done <= count; done++, seed++) {
+    let usual;
+    for (const name of names) {
+      const property = properties[name];
+      const trial = property.generate ? Trial.generate(seed, property.generate) : (usual ??= Trial.generate(seed));
+      const disagreement = trial.check(property, totals);
+      if (!disagreement) continue;
+      disagreements += 1;
+      keep(join(out, `${seed}-${name}`), ...(shrinks ? shrink(trial, property, disagreement) : [trial, disagreement]));
+    }
+    if (done % 250 === 0) console.log(`${done} of ${count}`);
   }
-  if (done % 500 === 0) console.log(`${done} of ${count}`);
+  for (const what of Object.keys(totals).sort()) console.log(`${String(totals[what]).padStart(12)}  ${what}`);
+  console.log(`${count} packs from seed ${first}: ${disagreements} disagreements`);
+  return disagreements;
 }
 
-for (const what of Object.keys(totals).sort()) console.log(`${String(totals[what]).padStart(12)}  ${what}`);
-console.log(`${count} packs from seed ${first}: ${disagreements} disagree`);
-process.exitCode = disagreements > 0 ? 1 : 0;
+let settings;
+try {
+  settings = readArguments();
+} catch (error) {
+  usage(error.message);
+}
+process.exitCode = soak(settings) > 0 ? 1 : 0;

@@ -244,6 +244,17 @@ function chain(type, scope, draft) {
   return { op, type, links: links.flatMap((link) => (link.op === op ? link.links : [link])) };
 }
 
+/** Compares a stat with a number at or beside one of its bounds, where a warning about ranges is most easily wrong. */
+export function nearBound(scope) {
+  const { draft } = scope;
+  const limits = ({ min, max }) => [min, max].filter((bound) => bound?.op === "literal");
+  const stored = place(scope, (stat) => limits(stat).length > 0);
+  if (!stored) return undefined;
+  const { value } = draft.pick(limits(draft.declarations.find(({ name }) => name === stored.stat)));
+  const edge = value + draft.pick([0, 0, 0, 1, -1, 0.5, -0.5]);
+  return compare(draft.pick(["<", "<=", ">", ">=", "==", "!="]), stored, literal(Number.isInteger(edge) ? INT : NUMBER, edge));
+}
+
 const FORMS = {
   int: [
     ...NUMERIC,
@@ -271,6 +282,7 @@ const FORMS = {
       return compare(draft.pick(["==", "!="]), exact(type, scope), given(type, scope));
     }],
     [3, chain],
+    [2, (_, scope) => nearBound(scope)],
     [1, (type, scope) => ({ op: "not", type, of: exact(BOOL, scope) })],
     [2.5, (type, scope) => (canMake(ACTOR, scope) ? { op: "has", type, who: visibleActor(scope), tag: tagOf(scope) } : undefined)],
     [0.8, (type, scope, draft) => {

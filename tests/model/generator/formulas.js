@@ -1,7 +1,7 @@
 // Declares what expressions call or look up. Each sees only those before it, so nothing is recursive.
 
 import { ACTOR, BOOL, INT, NUMBER, TEXT } from "../types.js";
-import { canMake, compare, exact, given, literal, narrowing, numeric, templateParts } from "./expressions.js";
+import { arithmetic, canMake, compare, exact, given, literal, narrowing, numeric, place, templateParts } from "./expressions.js";
 import { Scope } from "./scope.js";
 import { binding } from "./statements.js";
 
@@ -34,16 +34,16 @@ function declareTable(draft) {
   draft.declare({ kind: "table", name: draft.fresh("chart"), type, axes, header, rows, default: fallback, stateless });
 }
 
-/** Parameters and a scope for a formula or routine that is open, has a point of view, or keeps to one without saying so. */
+/** Parameters and a scope for a formula or routine that is open, is a view, has a point of view, or keeps to one without saying so. */
 export function signature(draft, style) {
-  const params = [...({ pov: [SELF], own: [{ name: "me", type: ACTOR }] }[style] ?? []), ...draft.params(0, 2)];
+  const params = [...({ pov: [SELF], view: [SELF], own: [{ name: "me", type: ACTOR }] }[style] ?? []), ...draft.params(0, 2)];
   const walled = style === "pov" || style === "own";
-  const scope = new Scope(draft, { variables: params, walled: style !== "open", self: walled ? params[0].name : undefined });
-  return [{ params, walled, pov: style === "pov", stateless: style === "stateless" }, scope];
+  const scope = new Scope(draft, { variables: params, walled: walled || style === "stateless", self: walled ? params[0].name : undefined });
+  return [{ params, walled, pov: style === "pov", view: style === "view", stateless: style === "stateless" }, scope];
 }
 
 function declareDef(draft) {
-  const [head, outer] = signature(draft, draft.pick(["open", "open", "open", "pov", "own", "stateless"]));
+  const [head, outer] = signature(draft, draft.pick(["open", "open", "view", "pov", "own", "stateless"]));
   const wanted = draft.chance(0.5) ? draft.pick([INT, NUMBER, BOOL]) : draft.anyType();
   const type = canMake(wanted, outer) ? wanted : INT;
   let scope = outer.with({ depth: 2 });
@@ -101,7 +101,10 @@ function goal(scope, ops) {
   const op = draft.maybe(0.4, () => draft.pick(ops));
   if (op) return { op, type: BOOL, links: draft.several(2, 3, () => goal(scope, ops.filter((other) => other !== op))) };
   if (draft.chance(0.2)) return { op: "not", type: BOOL, of: exact(BOOL, scope) };
-  return compare(">=", numeric(scope), draft.chance(0.7) ? literal(INT, draft.int(3, 12)) : numeric(scope));
+  // A comparison of constants is folded to true or false, and so has no progress in between.
+  const [stored, offset] = [place(scope, ({ type }) => type === INT), numeric(scope)];
+  const reached = draft.chance(0.5) ? stored : arithmetic(offset.type, "+", stored, offset);
+  return compare(">=", reached, draft.chance(0.7) ? literal(INT, draft.int(3, 12)) : numeric(scope));
 }
 
 function declareSome(draft, low, high) {

@@ -83,6 +83,7 @@ function reactions(it) {
 
 const event = (it) => (it.implied ? [] : node(words(it.kind, it.name, params(it)), statements([...(it.guards ?? []), ...it.body])));
 const modifiers = (it) => it.modifiers.map((each) => words(each.target, `${each.effect}=${code(each.amount)}`, properties(each, ["when"])));
+const points = (all) => all.map(({ x, y }) => words("at", x, y));
 const line = (it) => words("line", quoted(printTemplate(it.parts)), properties(it, ["when"]), when(it.priority, `priority=${it.priority}`));
 
 const DECLARATIONS = {
@@ -99,10 +100,10 @@ const DECLARATIONS = {
   action: event,
   routine: event,
   outcome: (it) => [words("outcome", it.name, params(it))],
-  curve: ({ name, points }) => node(words("curve", name), points.map(({ x, y }) => words("at", x, y))),
+  curve: (it) => node(words("curve", it.name), points(it.points)),
   lines: (it) => node(words("lines", it.name, params(it), flag(it, "pov")), it.lines.map(line)),
   def(it) {
-    const head = words("def", typed(it), params(it), flag(it, "pov"));
+    const head = words(it.view ? "view" : "def", typed(it), params(it), flag(it, "pov"));
     return it.steps.length > 0 ? node(head, [statements(it.steps), words("else", code(it.fallback))]) : [words(head, code(it.fallback))];
   },
   value: (it) => [words("value", typed(it), params(it), it.from && `from=${it.from.tag ?? it.from.param}`, properties(it, ["base", "where", "min", "max"]))],
@@ -116,23 +117,33 @@ const DECLARATIONS = {
 
 const whole = (it) => DECLARATIONS[it.kind](it);
 
+const reference = (it) => (["on", "every"].includes(it.kind) ? it.id && `id=${it.id}` : it.name);
+
 /** The same declaration, with its last part in an `extend`; undefined if it cannot be split. */
 function extended(it) {
-  const head = words("extend", it.kind, it.name);
-  const split = (part, print) => [whole({ ...it, [part]: it[part].slice(0, -1) }), node(head, print(it[part].slice(-1)))];
+  if (!reference(it)) return undefined;
+  const head = words("extend", it.view ? "view" : it.kind, reference(it));
+  const split = (part, least, print) => it[part]?.length > least && [whole({ ...it, [part]: it[part].slice(0, -1) }), node(head, print(it[part].slice(-1)))];
   if (it.kind === "enum") return [[words("enum", it.name, it.type.members.slice(0, -1))], [words(head, it.type.members.at(-1))]];
-  if (it.kind === "lines" && it.lines.length > 1) return split("lines", (last) => last.map(line));
-  if (it.kind === "decision" && it.options.length > 1) return split("options", (last) => last.map(option));
-  if (it.kind === "ability" && it.modifiers.length > 0) return split("modifiers", (last) => modifiers({ modifiers: last }));
-  if (["event", "action", "routine", "threshold"].includes(it.kind) && it.body.length > 0) return split("body", statements);
-  return undefined;
+  return (
+    (it.kind === "lines" && split("lines", 1, (last) => last.map(line))) ||
+    split("options", 1, (last) => last.map(option)) ||
+    split("points", 2, points) ||
+    split("rows", 1, (rows) => grid(it.axes?.[0].name ?? "trigger", { ...it, rows })) ||
+    split("modifiers", 0, (last) => modifiers({ modifiers: last })) ||
+    (it.steps?.at(-1)?.op === "case" && split("steps", 1, statements)) ||
+    (it.guards?.every(({ op }) => op === "require") && split("guards", 0, statements)) ||
+    (it.kind !== "unlock" && split("body", 0, statements)) ||
+    undefined
+  );
 }
 
 /** The same declaration, as the `override` of an emptier one. */
 function overridden(it) {
-  if (!["event", "action", "routine", "threshold"].includes(it.kind) || it.implied) return undefined;
+  if (!reference(it) || it.implied || ["tag", "enum", "record"].includes(it.kind)) return undefined;
   const [head, ...rest] = whole(it);
-  return [whole({ ...it, guards: [], body: [] }), [`override ${head}`, ...rest]];
+  const emptier = { ...it, guards: [], body: [], modifiers: [], stats: [], tags: [], base: undefined, min: undefined, max: undefined };
+  return [whole(emptier), [`override ${head}`, ...rest]];
 }
 
 export function printPack({ declarations }) {

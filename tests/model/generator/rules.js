@@ -1,7 +1,7 @@
 // Declares what changes the world: events, routines, decisions, reactions, rules and thresholds.
 
 import { ACTOR, BOOL, INT, TEXT, enumOf, isNumeric, optional } from "../types.js";
-import { arithmetic, compare, exact, itemType, key, literal, narrowing, numeric, place, setOf, variable } from "./expressions.js";
+import { arithmetic, compare, exact, itemType, key, literal, narrowing, nearBound, numeric, place, setOf, variable } from "./expressions.js";
 import { SELF, cell, signature } from "./formulas.js";
 import { Scope } from "./scope.js";
 import { binding, block } from "./statements.js";
@@ -94,6 +94,7 @@ function wavering(scope) {
   return draft.first([
     [4, () => compare(order(), stored(), literal(INT, draft.int(1, 6)))],
     [1, () => compare(order(), stored(), stored())],
+    [1, () => nearBound(scope)],
     [4, () => exact(BOOL, scope)],
     [0.7, () => compare(draft.pick([order(), "=="]), now, arithmetic(INT, "+", exact(INT, scope), literal(INT, draft.int(1, 40))))],
     [0.5, () => compare("<", arithmetic(INT, "%", now, literal(INT, draft.int(2, 9))), literal(INT, 2))],

@@ -1,7 +1,7 @@
 // Scripts are made while the model plays them, so that they can name the actors that exist at each line.
 
 import { play } from "../interpreter/script.js";
-import { World } from "../interpreter/world.js";
+import { isNumeric } from "../types.js";
 
 const VISITORS = ["ana", "bo", "Zoë 🐺", "di"];
 
@@ -18,7 +18,8 @@ function placeFor(draft, stat, actors) {
 
 export function setLine(draft, actors) {
   const stat = draft.pick(draft.all("stat", "fact"));
-  return { set: stat.name, ...placeFor(draft, stat, actors), value: draft.value(stat.type, actors) };
+  const value = isNumeric(stat.type) && draft.chance(0.2) ? draft.pick([-150, 150]) : draft.value(stat.type, actors);
+  return { set: stat.name, ...placeFor(draft, stat, actors), value };
 }
 
 export const tagLine = (draft, actors) => ({ [draft.pick(["tag", "untag"])]: draft.pick(draft.tagType.members), actor: draft.pick(actors) });
@@ -78,17 +79,18 @@ function spoiled(draft, line) {
 }
 
 /** Random lines of every verb. A line that would run away is left out, so the script may come out short. */
-export function generateScript(draft, pack, seed, length = 60) {
-  const world = new World(pack, seed);
-  const script = [];
+export function generateScript(draft, model, length = 60) {
+  const steps = [];
   let runaways = 0;
-  while (script.length < length && runaways < 12) {
-    const good = goodLine(draft, world.state.actors);
+  while (steps.length < length && runaways < 6) {
+    const good = goodLine(draft, model.state.actors);
     const line = draft.chance(0.06) ? spoiled(draft, good) : good;
-    if (play(world, line)) script.push(line);
+    const output = play(model, line);
+    if (output) steps.push({ line, output });
     else runaways += 1;
   }
-  return { script, runaways };
+  model.count("runaway lines left out", runaways);
+  return { model, steps };
 }
 
 /** Lines that read the whole state. Keys of type `int` have no end, so those near 0 and those in use stand for them. */

@@ -47,7 +47,8 @@ const TIMED = ["event", "action", "routine"];
 function despawn(scope, draft) {
   if (scope.walled) return undefined;
   const who = { name: draft.fresh("v"), type: ACTOR };
-  if (draft.risky()) return { op: "despawn", who: exact(ACTOR, scope) };
+  // Through a loop, since the compiler refuses to despawn a declared actor by name.
+  if (draft.risky()) return { op: "each", loop: { variable: who.name, set: { kind: "actors", type: ACTOR }, first: literal(INT, 1) }, body: [{ op: "despawn", who: variable(who) }] };
   const spawned = { op: "oneOf", type: BOOL, negated: true, item: variable(who), choices: draft.actorNames.map((name) => literal(ACTOR, name)) };
   const [{ set }] = loopOver(ACTOR, scope);
   const loop = { variable: who.name, set, where: spawned, first: draft.maybe(0.6, () => literal(INT, 1)) };

@@ -1,7 +1,7 @@
 // Makes a disagreeing case smaller by edits in place. An edit stays if the pack still compiles and still disagrees.
 
 import { emptyValue } from "../types.js";
-import { compare } from "./differential.js";
+import { Trial } from "./trial.js";
 
 const SHORTENED = ["script", "declarations", "body", "otherwise", "guards", "steps", "lets", "options", "considerations", "modifiers", "lines", "rows", "stats", "tags"];
 const DROPPED = ["when", "where", "by", "first", "rearm", "min", "max", "base", "like", "written"];
@@ -39,16 +39,16 @@ function simplify(node, attempt, expressionsToo) {
   }
 }
 
-export function shrink({ seed, pack }, difference) {
-  const small = { script: difference.script, pack };
-  const kindOf = ({ codes, rejected, expected, actual }) => (rejected ? `${codes[0]}` : `${expected.error?.code} ${actual.error?.code}`);
+/** A smaller trial with the same kind of disagreement, and that disagreement. */
+export function shrink(trial, property, disagreement) {
+  const small = { script: trial.script, pack: structuredClone(trial.pack) };
   let edits;
   const attempt = (owner, key, value) => {
     const before = owner[key];
     owner[key] = value;
-    const found = differenceOrNothing({ seed, ...small });
-    const stays = found !== undefined && kindOf(found) === kindOf(difference);
-    if (stays) [difference, edits] = [found, edits + 1];
+    const found = retry({ seed: trial.seed, ...small }, property);
+    const stays = found?.[1]?.kind === disagreement.kind;
+    if (stays) [[trial, disagreement], edits] = [found, edits + 1];
     else owner[key] = before;
     return stays;
   };
@@ -57,13 +57,14 @@ export function shrink({ seed, pack }, difference) {
     edits = 0;
     simplify(small, attempt, true);
   } while (edits > 0);
-  return difference;
+  return [trial, disagreement];
 }
 
 /** An edit may leave a tree that cannot be printed or played, which is no disagreement. */
-function differenceOrNothing(candidate) {
+function retry(candidate, property) {
   try {
-    return compare(candidate).difference;
+    const trial = Trial.replay(candidate);
+    return [trial, trial.check(property)];
   } catch {
     return undefined;
   }

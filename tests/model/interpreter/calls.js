@@ -27,7 +27,7 @@ function runEvent(world, event, args) {
   for (const guard of event.guards) {
     if (guard.op === "let") {
       at = bind(at, guard.name, evaluate(guard.value, at));
-    } else if (!evaluate(guard.when, at)) {
+    } else if (!holds(guard.when, at)) {
       world.count("refusals");
       world.emit("refused", { event: event.name, reason: guard.reason, who: event.kind === "action" ? args.self : null });
       return false;
@@ -43,13 +43,13 @@ function checkThreshold(world, threshold, actor) {
   const at = frame(world, `threshold ${threshold.name}`, actor ? [{ name: "self", type: ACTOR }] : [], { self: actor });
   const topic = `spent ${threshold.name}`;
   if (world.state.recall(topic, actor)) {
-    if (!threshold.once && (threshold.rearm ? evaluate(threshold.rearm, at) : !evaluate(threshold.when, at))) {
+    if (!threshold.once && (threshold.rearm ? holds(threshold.rearm, at) : !holds(threshold.when, at))) {
       world.count("thresholds rearmed");
       world.state.remember(topic, actor, false);
     }
     return false;
   }
-  if (!evaluate(threshold.when, at)) return false;
+  if (!holds(threshold.when, at)) return false;
   world.count("thresholds fired");
   world.state.remember(topic, actor, true);
   execute(threshold.body, at);
@@ -58,7 +58,7 @@ function checkThreshold(world, threshold, actor) {
 
 function checkUnlock(world, unlock) {
   const at = frame(world, `unlock ${unlock.name}`);
-  if (isUnlocked(world, unlock.name) || !evaluate(unlock.when, at)) return false;
+  if (isUnlocked(world, unlock.name) || !holds(unlock.when, at)) return false;
   world.count("unlocks earned");
   world.state.remember(`unlock ${unlock.name}`, null, true);
   world.emit("unlocked", { id: unlock.name });

@@ -6,7 +6,7 @@ import { rollAmong, rollBetween, rollChance } from "./rolls.js";
 
 export const evaluate = (node, at) => FORMS[node.op](node, at);
 export const evaluateAll = (nodes, at) => nodes.map((node) => evaluate(node, at));
-export const holds = (condition, at) => !condition || evaluate(condition, at);
+export const holds = (condition, at) => !condition || at.world.witness(condition, evaluate(condition, at));
 
 /** Arguments run in the order that the parameters were declared; one left out is `none`. */
 export const evaluateArguments = (params, args, at) =>

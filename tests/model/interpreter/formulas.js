@@ -13,7 +13,7 @@ export function bounded(value, { min, max }, at) {
 function def({ steps, fallback }, at) {
   for (const step of steps) {
     if (step.op === "let") at = bind(at, step.name, evaluate(step.value, at));
-    else if (evaluate(step.when, at)) return evaluate(step.value, at);
+    else if (holds(step.when, at)) return evaluate(step.value, at);
   }
   return evaluate(fallback, at);
 }

@@ -1,3 +1,4 @@
+import { isSparse } from "../types.js";
 import { fail } from "./arithmetic.js";
 import { bounded } from "./formulas.js";
 import { frame } from "./frame.js";
@@ -14,6 +15,8 @@ export class World {
   state = new State();
   /** How often each thing happened, undone transactions aside. */
   counts = {};
+  /** The results that each condition has had, even in undone transactions. */
+  truths = new Map();
   outcomes = [];
   queue = [];
   doomed = new Set();
@@ -31,6 +34,8 @@ export class World {
       for (const { stat, keys, value } of actor.stats) this.store(this.named(stat), actor.name, keys, value);
       for (const tag of actor.tags) this.state.join(actor.name, tag);
     }
+    for (const fact of this.all("fact")) this.clampDefaults(fact, null);
+    for (const actor of this.state.actors) for (const stat of this.all("stat")) this.clampDefaults(stat, actor);
   }
 
   named(name) {
@@ -43,6 +48,12 @@ export class World {
 
   count(what, times = 1) {
     this.counts[what] = (this.counts[what] ?? 0) + times;
+  }
+
+  witness(condition, truth) {
+    if (!this.truths.has(condition)) this.truths.set(condition, new Set());
+    this.truths.get(condition).add(truth);
+    return truth;
   }
 
   step() {
@@ -76,6 +87,13 @@ export class World {
     const stored = value === null ? null : bounded(this.modest(value), stat, at);
     this.count(stored === value ? "writes" : "writes clamped");
     this.state.write(stat, owner, keys, stored);
+  }
+
+  /** A sparse stat has no entries to clamp. */
+  clampDefaults(stat, owner) {
+    if (isSparse(stat) || !(stat.min || stat.max)) return;
+    const places = stat.keys.reduce((heads, { members }) => heads.flatMap((head) => members.map((last) => [...head, last])), [[]]);
+    for (const keys of places) this.store(stat, owner, keys, this.state.read(stat, owner, keys));
   }
 
   emit(name, args) {

@@ -1,0 +1,12 @@
+// A property has a `claim`; a `check(trial, count)` that throws if the claim is false of that trial; the counts that it
+// `needs` to be above 0 for a run to have shown anything; and, if it wants other packs than usual, options to `generate` them.
+
+export { additions } from "./additions.js";
+export { agreement } from "./agreement.js";
+export { batches } from "./batches.js";
+export { formatting } from "./formatting.js";
+export { saves } from "./saves.js";
+export { splits } from "./splits.js";
+export { transactions } from "./transactions.js";
+export { leaks, wall } from "./wall.js";
+export { warnings } from "./warnings.js";
