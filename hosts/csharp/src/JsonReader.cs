@@ -35,7 +35,7 @@ namespace Tagalong
             if (Take('{')) return ReadFields(depth);
             if (Take('[')) return ReadItems(depth);
             var start = at;
-            while (at < json.Length && (char.IsLetterOrDigit(json[at]) || "+-.".IndexOf(json[at]) >= 0)) at++;
+            while (at < json.Length && (char.IsLetterOrDigit(json[at]) || "+-.".Contains(json[at]))) at++;
             var word = json.Substring(start, at - start);
             if (word == "null") return Value.None;
             if (word == "true" || word == "false") return word == "true";

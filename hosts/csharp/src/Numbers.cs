@@ -31,8 +31,8 @@ namespace Tagalong
             if (isWhole) return true;
 
             short exponent = 0;
-            var mark = word.IndexOfAny(new[] { 'e', 'E' });
-            if (mark >= 0 && !short.TryParse(word.Substring(mark + 1), Signed, Plain, out exponent)) return false;
+            var mark = Math.Max(word.IndexOf('e'), word.IndexOf('E'));
+            if (mark >= 0 && !short.TryParse(word.Remove(0, mark + 1), Signed, Plain, out exponent)) return false;
             var start = word.StartsWith('-') ? 1 : 0;
             var parts = word.Substring(start, (mark < 0 ? word.Length : mark) - start).Split('.');
             if (parts.Length > 2 || Array.IndexOf(parts, "") >= 0) return false;

@@ -12,7 +12,7 @@ namespace Tagalong
     /// </summary>
     public sealed class World : IDisposable
     {
-        private static readonly Encoding StrictUtf8 = new UTF8Encoding(false, true);
+        private static readonly UTF8Encoding StrictUtf8 = new UTF8Encoding(false, true);
 
         // An answer lives in the native world, so it is copied out under a lock on this, which also keeps it from the finalizer.
         private readonly Native.WorldHandle handle;
@@ -110,6 +110,8 @@ namespace Tagalong
         public void Reload(Pack pack)
         {
             if (pack == null) throw new ArgumentNullException(nameof(pack));
+            // Mono's marshaller would throw this too, but keep its hold on the world, which could then never be freed.
+            if (pack.Handle.IsClosed) throw new ObjectDisposedException(nameof(pack));
             lock (handle)
             {
                 Native.Require(Native.tagalong_reload(handle, pack.Handle));
@@ -133,7 +135,7 @@ namespace Tagalong
 
         private static byte[] ToCText(string line)
         {
-            if (line.IndexOf('\0') >= 0) throw new TagalongException("bad-script-line", "this line is not JSON: it holds a zero byte");
+            if (line.Contains('\0')) throw new TagalongException("bad-script-line", "this line is not JSON: it holds a zero byte");
             try
             {
                 return StrictUtf8.GetBytes(line + "\0");
