@@ -1,5 +1,7 @@
 //! One file for each command.
 
+mod agent;
+mod bindings;
 mod build;
 mod check;
 mod explain;
@@ -10,6 +12,7 @@ mod play;
 mod reach;
 mod replay;
 mod run;
+mod serve;
 mod sim;
 mod test;
 
@@ -45,6 +48,14 @@ pub enum Command {
     Build(build::Build),
     /// Print a save or a component readably.
     Inspect(inspect::Inspect),
+    /// Write typed host code for a pack's events, outcomes and queries.
+    Bindings(bindings::Bindings),
+    /// Open a pack in the browser workbench, and to players.
+    Serve(serve::Serve),
+    /// Let a model play, by MCP on standard input and output.
+    Mcp(serve::Hosted),
+    /// Let a model play through a chat endpoint, and score it.
+    Agent(agent::Agent),
     /// Serve an editor, by the language server protocol.
     Lsp {
         /// Some editors pass this. Standard input and output are always used.
@@ -69,6 +80,10 @@ impl Command {
             Self::Inspect(inspect) => inspect.run(printer),
             Self::Sim(sim) => sim.run(printer),
             Self::Reach(reach) => reach.run(printer),
+            Self::Bindings(bindings) => bindings.run(printer),
+            Self::Serve(serve) => serve.run(printer),
+            Self::Mcp(hosted) => hosted.mcp(),
+            Self::Agent(agent) => agent.run(printer),
             Self::Lsp { .. } => tagalong_lsp::serve().map(|()| true),
         }
     }

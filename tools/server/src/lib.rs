@@ -1,1 +1,88 @@
-//! Serves one Tagalong world to browsers and language models
+//! One live world for people and models: the workbench, players over WebSocket and MCP, and a harness for a model.
+//! `docs/server.md` says what a pack must offer.
+
+pub mod agent;
+mod live;
+mod mcp;
+mod players;
+mod sockets;
+mod table;
+mod tools;
+mod web;
+mod workbench;
+
+use std::net::Ipv4Addr;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use rmcp::ServiceExt;
+
+pub use table::Table;
+
+use live::Live;
+
+/// Where a server can be reached.
+pub struct Addresses {
+    /// With the token that gives its powers.
+    pub workbench: String,
+    pub players: String,
+    pub mcp: String,
+}
+
+/// Serves on loopback until interrupted, and gives the table back. With no `tick`, time moves only as players act.
+pub fn serve(
+    table: Table,
+    port: u16,
+    tick: Option<Duration>,
+    ready: impl FnOnce(Addresses) -> Result<()>,
+    end: impl FnOnce(&mut Table) -> Result<()>,
+) -> Result<()> {
+    until_interrupted(table, tick, end, async |live| {
+        let listener = tokio::net::TcpListener::bind((Ipv4Addr::LOCALHOST, port))
+            .await
+            .with_context(|| format!("cannot listen on port {port}; `--port` chooses another"))?;
+        let (address, token) = (listener.local_addr()?, secret()?);
+        ready(Addresses {
+            workbench: format!("http://{address}/#token={token}"),
+            players: format!("http://{address}/"),
+            mcp: format!("http://{address}/mcp"),
+        })?;
+        let listener = axum::serve::ListenerExt::tap_io(listener, |stream| drop(stream.set_nodelay(true)));
+        Ok(axum::serve(listener, web::router(live, address.port(), token)).await?)
+    })
+}
+
+/// Serves one MCP client on standard input and output.
+pub fn serve_stdio(table: Table, tick: Option<Duration>, end: impl FnOnce(&mut Table) -> Result<()>) -> Result<()> {
+    tools::require_playable(table.session.rules.manifest())?;
+    until_interrupted(table, tick, end, async |live| {
+        mcp::Client::new(live).serve(rmcp::transport::stdio()).await?.waiting().await?;
+        Ok(())
+    })
+}
+
+fn until_interrupted(
+    table: Table,
+    tick: Option<Duration>,
+    end: impl FnOnce(&mut Table) -> Result<()>,
+    work: impl AsyncFnOnce(Live) -> Result<()>,
+) -> Result<()> {
+    let runtime = tokio::runtime::Runtime::new()?;
+    let result = runtime.block_on(async {
+        let live = Live::start(table, tick);
+        let served = tokio::select! {
+            served = work(live.clone()) => served,
+            signal = tokio::signal::ctrl_c() => signal.map_err(Into::into),
+        };
+        served.and(live.with(end).await)
+    });
+    // A read of standard input cannot be cancelled.
+    runtime.shutdown_background();
+    result
+}
+
+fn secret() -> Result<String> {
+    let mut bytes = [0; 16];
+    getrandom::fill(&mut bytes).map_err(|error| anyhow::anyhow!("cannot make a secret: {error}"))?;
+    Ok(hex::encode(bytes))
+}

@@ -8,5 +8,5 @@ mod why;
 pub mod words;
 
 pub use rules::{Opened, Rules, is_component};
-pub use session::Session;
+pub use session::{Moment, Session};
 pub use why::{Explanation, Question, Reason};

@@ -12,8 +12,27 @@ pub const MAGIC: &[u8] = b"TAGALONG";
 const MOST_DEPTH: usize = 40;
 const SECTIONS: [&str; 5] = ["stats", "facts", "thresholds fired", "unlocks", "rolls and lines"];
 
+pub struct Save {
+    /// All but the places.
+    pub header: Value,
+    pub places: Vec<Entry>,
+}
+
+pub struct Entry {
+    /// Such as `stats` or `facts`.
+    pub section: &'static str,
+    pub place: Place,
+    pub value: Value,
+}
+
 /// The save as one JSON object, with each place under its written name.
 pub fn describe(save: &[u8]) -> Result<Value> {
+    let Save { mut header, places } = read(save)?;
+    places.into_iter().for_each(|entry| header[entry.section][words::place(&entry.place)] = entry.value);
+    Ok(header)
+}
+
+pub fn read(save: &[u8]) -> Result<Save> {
     ensure!(save.starts_with(MAGIC), "this is not a Tagalong save");
     let checked =
         save.split_last_chunk().filter(|(contents, sum)| tagalong_abi::hash::bytes(contents).to_le_bytes() == **sum);
@@ -34,7 +53,7 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn whole(&mut self) -> Option<Value> {
+    fn whole(&mut self) -> Option<Save> {
         let (pack, version, _fingerprint, tick, seed) =
             (self.text()?, self.text()?, self.word()?, self.count()?, self.word()?);
         let (_declared, _spawned) = (self.count()?, self.count()?);
@@ -43,14 +62,15 @@ impl<'a> Reader<'a> {
         let actors: Vec<&str> = actors.into_iter().map(|(_, name)| name).collect();
         let tags = self.many(|this| Some((this.name()?.into(), this.many(Self::actor)?.into())))?;
         let mut save = json!({"format": 1, "pack": pack, "version": version, "tick": tick, "seed": seed, "actors": actors, "tags": Map::from_iter(tags)});
-        self.many(|this| this.slot(&actors, &mut save))?;
+        let mut places = Vec::new();
+        self.many(|this| this.slot(&actors, &mut places))?;
         save["timers"] = self
             .many(|this| Some(json!({"due": this.count()?, "event": this.name()?, "args": this.value(0)?})))?
             .into();
-        self.bytes.is_empty().then_some(save)
+        self.bytes.is_empty().then_some(Save { header: save, places })
     }
 
-    fn slot(&mut self, actors: &[&str], save: &mut Value) -> Option<()> {
+    fn slot(&mut self, actors: &[&str], places: &mut Vec<Entry>) -> Option<()> {
         let (section, per_actor, name) = (*SECTIONS.get(self.count()? as usize)?, self.count()? == 1, self.name()?);
         let key_count = self.count()?;
         let keys = |this: &mut Self| (0..key_count).map(|_| this.value(0)).collect::<Option<Vec<_>>>();
@@ -66,7 +86,7 @@ impl<'a> Reader<'a> {
                 cells.iter().map(cell).collect::<Option<_>>()?
             };
             for (key, value) in entries {
-                save[section][words::place(&Place { name: name.into(), actor: actor.clone(), key })] = value;
+                places.push(Entry { section, place: Place { name: name.into(), actor: actor.clone(), key }, value });
             }
         }
         Some(())

@@ -17,7 +17,20 @@ const MOST_PLACES: usize = 100_000;
 #[derive(Default)]
 pub(crate) struct History {
     pub forgotten: u64,
-    pub changes: VecDeque<Reason>,
+    /// Each with the number of its call.
+    pub changes: VecDeque<(u64, Reason)>,
+}
+
+/// A moment to come back to.
+pub struct Moment {
+    save: Vec<u8>,
+    calls: u64,
+}
+
+impl Moment {
+    pub fn bytes(&self) -> usize {
+        self.save.len()
+    }
 }
 
 pub struct Session {
@@ -41,7 +54,20 @@ impl Session {
         Ok(())
     }
 
-    pub(crate) fn is_traced(&self) -> bool {
+    pub fn moment(&mut self) -> Result<Moment> {
+        Ok(Moment { save: self.world.save()?, calls: self.calls })
+    }
+
+    /// Also forgets the changes made since.
+    pub fn rewind(&mut self, to: &Moment) -> Result<()> {
+        self.world.load(&to.save)?;
+        self.calls = to.calls;
+        self.histories.values_mut().for_each(|history| history.changes.retain(|(call, _)| *call <= to.calls));
+        self.histories.retain(|_, history| history.forgotten > 0 || !history.changes.is_empty());
+        Ok(())
+    }
+
+    pub fn is_traced(&self) -> bool {
         self.rules.output.as_ref().is_some_and(|output| !output.trace.notes.is_empty())
     }
 
@@ -136,7 +162,7 @@ impl Session {
             self.histories.clear();
         }
         let history = self.histories.entry(words::place(place)).or_default();
-        history.changes.push_back(change);
+        history.changes.push_back((self.calls, change));
         if history.changes.len() > MOST_REMEMBERED {
             history.changes.pop_front();
             history.forgotten += 1;

@@ -127,7 +127,7 @@ impl Session {
             Some(history) => {
                 let earlier = (history.forgotten > 0)
                     .then(|| Reason::new(words::counted(history.forgotten as usize, "earlier change") + ", then:"));
-                earlier.into_iter().chain(history.changes.iter().cloned()).collect()
+                earlier.into_iter().chain(history.changes.iter().map(|(_, change)| change.clone())).collect()
             }
         };
         Ok(Explanation { verdict: format!("{written} is {}", words::value(&value)), reasons })
