@@ -73,11 +73,16 @@ internal static class Player
         if (has("actors")) return Gives(world.Actors(text("actors")).Select(actor => (Value)actor).ToArray());
         if (has("digest")) return Gives(world.Digest().ToString("x16", Plain));
         if (has("save")) return Gives(string.Concat(world.Save().Select(part => part.ToString("x2", Plain))));
+        if (has("run")) return Gives(Run(world, items("run") ?? Array.Empty<Value>()));
         if (!has("load")) return null;
         var hex = text("load");
         world.Load(Enumerable.Range(0, hex.Length / 2).Select(index => Convert.ToByte(hex.Substring(2 * index, 2), 16)).ToArray());
         return Outcomes(Array.Empty<Outcome>());
     }
+
+    /// <summary>JSON has no NaN, so a script writes the packed <c>none</c> as null.</summary>
+    private static Value Run(World world, Value[] calls) =>
+        Array.ConvertAll(world.Run(Array.ConvertAll(calls, part => part.IsNone ? double.NaN : (double)part)), part => double.IsNaN(part) ? Value.None : part);
 
     private static Fields Gives(Value value) => new Fields { ["value"] = value };
 

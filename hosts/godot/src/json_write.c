@@ -37,7 +37,8 @@ static void write_float(Buffer *json, double number) {
     }
     char digits[DBL_DECIMAL_DIG + 1], text[64];
     int power = shortest(fabs(number), digits), count = (int)strlen(digits), before = power + 1;
-    if (power < -6 || power > 20) snprintf(text, sizeof text, "%c%s%se%+d", digits[0], count > 1 ? "." : "", digits + 1, power);
+    if (power < -6 || power > 20)
+        snprintf(text, sizeof text, "%c%s%se%+d", digits[0], count > 1 ? "." : "", digits + 1, power);
     else if (power < 0) snprintf(text, sizeof text, "0.%.*s%s", -before, "00000", digits);
     else if (count > before) snprintf(text, sizeof text, "%.*s.%s", before, digits, digits + before);
     else snprintf(text, sizeof text, "%s%.*s", digits, before - count, "00000000000000000000");

@@ -33,13 +33,16 @@ static CallError check_arguments(const Method *method, const Variant *const *arg
     return (CallError){CALL_OK, 0, 0};
 }
 
-static void call_loosely(void *method, void *node, const Variant *const *args, int64_t count, Variant *result, CallError *error) {
+static void call_loosely(void *method, void *node, const Variant *const *args, int64_t count, Variant *result,
+                         CallError *error) {
     Call call = {.node = node, .method = method};
     *error = check_arguments(method, args, count);
     if (error->error != CALL_OK) return;
     for (int index = 0; index < parameter_count(method); index++) {
         Type type = call.method->parameters[index].type;
-        call.args[index] = index >= count ? empty(type) : type == NIL ? copy(args[index]) : converted(type, args[index]);
+        call.args[index] = index >= count ? empty(type)
+                           : type == NIL  ? copy(args[index])
+                                          : converted(type, args[index]);
     }
     Variant answer = perform(&call);
     engine.variant_destroy(result);

@@ -102,7 +102,8 @@ Variant from_utf8(const char *bytes, size_t length) {
         int64_t made = 0;
         for (size_t at = 0; at < length; at++) {
             uint8_t byte = (uint8_t)bytes[at];
-            if (!is_continuation(bytes[at])) points[made++] = byte & (byte < 0x80 ? 0x7f : byte < 0xe0 ? 0x1f : byte < 0xf0 ? 0x0f : 0x07);
+            if (!is_continuation(bytes[at]))
+                points[made++] = byte & (byte < 0x80 ? 0x7f : byte < 0xe0 ? 0x1f : byte < 0xf0 ? 0x0f : 0x07);
             else if (made > 0) points[made - 1] = points[made - 1] << 6 | (byte & 0x3f);
         }
         points[count] = 0;

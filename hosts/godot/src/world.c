@@ -88,7 +88,9 @@ static Variant reload(Call *call) {
     return pack ? adopt(call, pack, tagalong_reload(call->node->world, pack)) : NULL_VARIANT;
 }
 
-static Variant restart(Call *call) { return begin(call->node, call->node->pack) ? boolean(true) : fail_as_library(call); }
+static Variant restart(Call *call) {
+    return begin(call->node, call->node->pack) ? boolean(true) : fail_as_library(call);
+}
 
 // Makes a line of script of the arguments, and gives the answer's `key`.
 static Variant ask(Call *call, const char *key) {
@@ -196,7 +198,8 @@ static Variant from_json(Call *call) {
     Buffer json = {0};
     Variant value;
     append_string(&json, &call->args[0]);
-    if (!read_json(json.bytes, &value) || strlen(json.bytes) != json.length) fail(call, "bad-argument", "this is not JSON");
+    if (!read_json(json.bytes, &value) || strlen(json.bytes) != json.length)
+        fail(call, "bad-argument", "this is not JSON");
     free(json.bytes);
     return value;
 }
@@ -214,8 +217,9 @@ Variant set_setting(Call *call) {
 
 #define TAKES(count, ...) .required = count, .parameters = {__VA_ARGS__}
 #define SETTING(which, name, type)                                                                                     \
-    {"get_" name, get_setting, type, .kind = ACCESSOR, .setting = which},                                              \
-        {"set_" name, set_setting, NIL, TAKES(1, {name, type, NULL}), .kind = ACCESSOR, .setting = which}
+    {"get_" name, get_setting, type, .kind = ACCESSOR, .setting = which}, {                                            \
+        "set_" name, set_setting, NIL, TAKES(1, {name, type, NULL}), .kind = ACCESSOR, .setting = which                \
+    }
 
 const Method METHODS[] = {
     {"open", open_pack, BOOL, TAKES(1, {"path", STRING, NULL}), .kind = NEEDS_NODE},
@@ -229,7 +233,8 @@ const Method METHODS[] = {
     {"set_state", change, ARRAY,
      TAKES(2, {"name", STRING, "set"}, {"value", NIL, "value"}, {"actor", NIL, "actor"}, {"key", ARRAY, "key"})},
     {"spawn", change, ARRAY,
-     TAKES(1, {"name", STRING, "spawn"}, {"like", NIL, "like"}, {"stats", DICTIONARY, "stats"}, {"tags", ARRAY, "tags"})},
+     TAKES(1, {"name", STRING, "spawn"}, {"like", NIL, "like"}, {"stats", DICTIONARY, "stats"},
+           {"tags", ARRAY, "tags"})},
     {"despawn", change, ARRAY, TAKES(1, {"actor", STRING, "despawn"})},
     {"tag", change, ARRAY, TAKES(2, {"actor", STRING, "actor"}, {"tag", STRING, "tag"})},
     {"untag", change, ARRAY, TAKES(2, {"actor", STRING, "actor"}, {"tag", STRING, "untag"})},
@@ -267,16 +272,18 @@ Variant perform(Call *call) {
     const Method *method = call->method;
     bool keeps_error = method->kind == NEEDS_WORLD || method->kind == NEEDS_NODE;
     uint64_t id = keeps_error ? call->node->id : 0;
-    Variant result = method->kind == NEEDS_WORLD && !call->node->world
-                         ? fail(call, "no-pack", "there is no pack: set `pack_path` before the node enters the tree, or call `open`")
-                         : method->perform(call);
+    Variant result =
+        method->kind == NEEDS_WORLD && !call->node->world
+            ? fail(call, "no-pack", "there is no pack: set `pack_path` before the node enters the tree, or call `open`")
+            : method->perform(call);
     if (has_failed(call)) {
         replace(&result, empty(method->gives));
         print_failure(call);
         if (keeps_error) signal_failure(call->node, &call->error);
     }
     // Last, since handlers make calls of their own.
-    if (keeps_error && is_alive(id)) replace(&call->node->last_error, has_failed(call) ? copy(&call->error) : empty(DICTIONARY));
+    if (keeps_error && is_alive(id))
+        replace(&call->node->last_error, has_failed(call) ? copy(&call->error) : empty(DICTIONARY));
     for (int index = 0; index < MOST_PARAMETERS; index++) drop(call->args[index]);
     drop(call->error);
     return result;

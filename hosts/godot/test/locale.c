@@ -1,4 +1,5 @@
-// The engine leaves C's numbers in the plain locale, but any library in a game may change that. Tests link this in to do so.
+// The engine leaves C's numbers in the plain locale, but any library in a game may change that. Tests link this in to
+// do so.
 
 #include <locale.h>
 #include <stdlib.h>

@@ -75,11 +75,19 @@ func _make_call(line: Dictionary) -> Dictionary:
 		answer = {"value": _world.digest()}
 	elif "save" in line:
 		answer = {"value": _world.save().hex_encode()}
+	elif "run" in line:
+		answer = {"value": _run(_given(line, "run", []))}
 	elif "load" in line:
 		_world.restore(str(line["load"]).hex_decode())
 	else:
 		answer = {}
 	return answer
+
+
+## JSON has no NaN, so a script writes the packed `none` as null.
+func _run(calls: Array) -> Array:
+	var reply := _world.run(calls.map(func(part): return NAN if part == null else part))
+	return Array(reply).map(func(part): return null if is_nan(part) else part)
 
 
 func _given(line: Dictionary, key: String, fallback: Variant) -> Variant:

@@ -1,5 +1,6 @@
 -- Plays a script through a world's own methods, and prints what `tagalong run` would.
 
+local ffi = require("ffi")
 local tagalong = require("tagalong")
 local json = require("tagalong.json")
 
@@ -27,13 +28,17 @@ local function joined(items, show_item)
   return table.concat(parts, ",")
 end
 
+-- C rounds a tie to the even digit, as the command line does, where LuaJIT's `format` rounds it up.
+ffi.cdef("int snprintf(char *text, size_t room, const char *format, ...);")
+local printed = ffi.new("char[32]")
+
 -- The command line's spelling, so that outputs compare as text.
 local function show_number(number)
   if number % 1 == 0 and math.abs(number) < 2 ^ 53 then return ("%.0f"):format(number) end
   if number < 0 then return "-" .. show_number(-number) end
   local shortest
   for places = 0, 16 do
-    shortest = ("%." .. places .. "e"):format(number)
+    shortest = ffi.string(printed, ffi.C.snprintf(printed, ffi.sizeof(printed), "%." .. places .. "e", number))
     if tonumber(shortest) == number then break end
   end
   local lead, power = shortest:match("(.*)e(.*)")
@@ -74,6 +79,14 @@ local function gives(value, type_name)
   return '{"value":' .. show(value, type_name) .. "}"
 end
 
+-- JSON has no NaN, so a script writes the packed `none` as null.
+local function run(calls)
+  for index, number in ipairs(calls) do calls[index] = number == tagalong.none and 0 / 0 or number end
+  local reply = world:run(calls)
+  for index, number in ipairs(reply) do reply[index] = number ~= number and tagalong.none or number end
+  return gives(reply, "number?...")
+end
+
 local function answer(text)
   local has, line = json.decode(text, true), {}
   for key, value in pairs(has) do
@@ -99,6 +112,7 @@ local function answer(text)
   end
   if has.save then return gives((world:save():gsub(".", function(byte) return ("%02x"):format(byte:byte()) end))) end
   if has.digest then return gives(world:digest()) end
+  if has.run then return run(line.run or {}) end
   return world:play(text)
 end
 
