@@ -1,4 +1,4 @@
-"""bench.py FIRST.wasm: the cost of a call on packs/first, through this package and through the component API."""
+"""bench.py FIRST.wasm COMBAT-WON-ID: microseconds for a call on packs/first, by each route from Python."""
 
 import statistics
 import sys
@@ -6,6 +6,7 @@ import time
 import timeit
 from array import array
 
+import c_library
 import component_api
 
 from tagalong import Pack
@@ -13,33 +14,26 @@ from tagalong import Pack
 BATCH = 1000
 SAMPLES = 9
 
+_, path, event = sys.argv
 
-def microseconds(call, calls_made=1):
+
+def microseconds(call):
+    # Processor time, so that other programs disturb it less.
     timer = timeit.Timer(call, timer=time.thread_time)
     repeats = max(1, int(0.05 / (timer.timeit(20) / 20)))
-    return statistics.median(timer.repeat(SAMPLES, repeats)) / repeats / calls_made * 1e6
+    return statistics.median(timer.repeat(SAMPLES, repeats)) / repeats * 1e6
 
 
-started = time.thread_time()
-pack = Pack.from_file(sys.argv[1])
-print(f"Compiling the pack: {(time.thread_time() - started) * 1e3:.0f} ms.")
+def report(route, send, run, sequence=lambda numbers: array("d", numbers)):
+    one, batch = sequence([float(event)]), sequence([float(event)] * BATCH)
+    print(route, microseconds(send), microseconds(lambda: run(one)), microseconds(lambda: run(batch)) / BATCH)
 
-world = pack.world()
-function = component_api.instantiate(sys.argv[1])
-send, query, run = function("named", "send"), function("named", "query"), function("packed", "run")
-who = [component_api.field("who", "text", "mira")]
-world.send("recruit", who="mira")
-send("recruit", who)
-one = [float([event["name"] for event in pack.manifest["events"]].index("combat-won"))]
-batch = one * BATCH
-one_array, batch_array = array("d", one), array("d", batch)
 
-print("| Call | This package, µs | Component API, µs |\n|---|--:|--:|")
-for title, ours, theirs, calls_made in [
-    ("`send`, no arguments, one outcome", lambda: world.send("combat-won"), lambda: send("combat-won", []), 1),
-    ("`send`, one argument, refused", lambda: world.send("recruit", who="mira"), lambda: send("recruit", who), 1),
-    ("`query` of an int", lambda: world.query("recovery"), lambda: query("recovery", []), 1),
-    ("`run`, one event", lambda: world.run(one_array), lambda: run(one), 1),
-    (f"`run`, each of {BATCH} events", lambda: world.run(batch_array), lambda: run(batch), BATCH),
-]:
-    print(f"| {title} | {microseconds(ours, calls_made):.3g} | {microseconds(theirs, calls_made):.3g} |")
+for route, world in [("python", Pack.from_file(path).world()), ("python-ctypes", c_library.World(path))]:
+    world.send("recruit", who="mira")
+    report(route, lambda world=world: world.send("combat-won"), world.run)
+
+function = component_api.instantiate(path)
+send = function("named", "send")
+send("recruit", [component_api.field("who", "text", "mira")])
+report("python-component", lambda: send("combat-won", []), function("packed", "run"), list)

@@ -12,12 +12,17 @@ export interface Manifest {
   /** Tags, then abilities. */
   tags: Item[];
   unlocks: Item[];
+  thresholds: Item[];
+  /** Each is also a query, `NAME.reached`, which takes `self`. */
+  checkpoints: Item[];
   /** Stats and facts. */
   state: State[];
   /** Events and actions. An action's first parameter is `self`. */
   events: Signature[];
   outcomes: Signature[];
   queries: Signature[];
+  /** The events and routines that a save may hold timers for. */
+  scheduled: Signature[];
 }
 
 export interface Item {
@@ -34,6 +39,8 @@ export interface Signature extends Item {
   fields?: Field[];
   /** The type of a query's answer. */
   gives?: string;
+  /** An action or a view: a player may use it, as its first parameter `self`. */
+  for_players?: boolean;
 }
 
 export interface Field {

@@ -136,6 +136,21 @@ const VERBS: Record<string, (keys: Keys) => Call> = {
       return { outcomes: [] };
     };
   },
+  start(keys) {
+    const seed = keys.take("start") ?? 0;
+    // `JSON.parse` has already rounded a larger one.
+    if (typeof seed !== "number" || !Number.isSafeInteger(seed) || seed < 0) {
+      throw badLine("`start` takes a whole number, 0 or more and below 2^53");
+    }
+    return (world) => {
+      world.restart(seed);
+      return { outcomes: [] };
+    };
+  },
+  run(keys) {
+    const calls = (keys.optional("run", "a sequence") ?? []).map((item) => typed("run", item ?? NaN, "f64"));
+    return (world) => ({ value: Array.from(world.run(calls)) });
+  },
 };
 
 /** `JSON.parse` lets through two things that the command line refuses. */

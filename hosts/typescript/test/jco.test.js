@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { Pack } from "tagalong";
-import { transpile } from "../tools/jco.js";
-import { probe, scratch } from "./fixtures.js";
+import { JCO, transpile } from "../tools/jco.js";
+import { build, probe, scratch } from "./fixtures.js";
 
 test("plain jco loads the component, and agrees with this package", async () => {
   const { game, named, packed } = await transpile(scratch("probe.wasm"));
@@ -21,4 +23,14 @@ test("plain jco loads the component, and agrees with this package", async () => 
   assert.deepEqual(packed.run(Float64Array.of(-2, 10)), world.run([-2, 10]));
   assert.equal(game.digest(), world.digest());
   assert.deepEqual(game.save(), world.save());
+});
+
+test("the example for jco prints what its comments say", () => {
+  const example = readFileSync(new URL("../example-jco.mjs", import.meta.url), "utf8");
+  build("../../../packs/first", "first.wasm");
+  execFileSync(JCO, ["transpile", scratch("first.wasm"), "--out-dir", scratch("first")]);
+  writeFileSync(scratch("first/package.json"), '{"type": "module"}');
+  writeFileSync(scratch("example.mjs"), example);
+  const comments = [...example.matchAll(/ \/\/ (.*\n)/g)].map(([, comment]) => comment);
+  assert.equal(execFileSync(process.execPath, [scratch("example.mjs")], { encoding: "utf8" }), comments.join(""));
 });

@@ -1,4 +1,4 @@
-// bench.js FIRST.wasm: the cost of a call on packs/first, through this package and through jco.
+// bench.js FIRST.wasm COMBAT-WON-ID: microseconds for a call on packs/first, through this package and through jco.
 
 import { readFileSync } from "node:fs";
 import { Pack } from "tagalong";
@@ -15,29 +15,23 @@ function sample(call, repeats) {
   return (user + system) / repeats;
 }
 
-function microseconds(call, callsMade = 1) {
+function microseconds(call) {
   let repeats = 16;
   while (sample(call, repeats) * repeats < 50_000) repeats *= 2;
-  const samples = Array.from({ length: SAMPLES }, () => sample(call, repeats)).sort((a, b) => a - b);
-  return Number((samples[SAMPLES >> 1] / callsMade).toPrecision(2));
+  return Array.from({ length: SAMPLES }, () => sample(call, repeats)).sort((a, b) => a - b)[SAMPLES >> 1];
 }
 
-const pack = Pack.compileSync(readFileSync(process.argv[2]));
-const world = pack.world();
-const { named, packed } = await transpile(process.argv[2]);
-const who = [{ name: "who", value: { tag: "text", val: "mira" } }];
+const [path, event] = process.argv.slice(2);
+const [one, batch] = [1, BATCH].map((count) => new Float64Array(count).fill(Number(event)));
+
+function report(route, send, run) {
+  console.log(route, microseconds(send), microseconds(() => run(one)), microseconds(() => run(batch)) / BATCH);
+}
+
+const world = Pack.compileSync(readFileSync(path)).world();
 world.send("recruit", { who: "mira" });
-named.send("recruit", who);
-const one = Float64Array.of(pack.manifest.events.findIndex(({ name }) => name === "combat-won"));
-const batch = new Float64Array(BATCH).fill(one[0]);
+report("node", () => world.send("combat-won"), (calls) => world.run(calls));
 
-console.log("| Call | This package, µs | jco, µs |\n|---|--:|--:|");
-for (const [title, ours, theirs, callsMade] of [
-  ["`send`, no arguments, one outcome", () => world.send("combat-won"), () => named.send("combat-won", [])],
-  ["`send`, one argument, refused", () => world.send("recruit", { who: "mira" }), () => named.send("recruit", who)],
-  ["`query` of an int", () => world.query("recovery"), () => named.query("recovery", [])],
-  ["`run`, one event", () => world.run(one), () => packed.run(one)],
-  [`\`run\`, each of ${BATCH} events`, () => world.run(batch), () => packed.run(batch), BATCH],
-]) {
-  console.log(`| ${title} | ${microseconds(ours, callsMade)} | ${microseconds(theirs, callsMade)} |`);
-}
+const { named, packed } = await transpile(path);
+named.send("recruit", [{ name: "who", value: { tag: "text", val: "mira" } }]);
+report("jco", () => named.send("combat-won", []), packed.run);

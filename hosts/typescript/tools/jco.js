@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
-const JCO = fileURLToPath(new URL("../node_modules/.bin/jco", import.meta.url));
+export const JCO = fileURLToPath(new URL("../node_modules/.bin/jco", import.meta.url));
 
 export async function transpile(component) {
   const folder = mkdtempSync(join(tmpdir(), "tagalong-jco-"));

@@ -20,6 +20,7 @@ class Signature(Item):
 
     fields: NotRequired[list[Field]]
     gives: NotRequired[str]
+    for_players: NotRequired[bool]
 
 
 class State(Item):
@@ -40,7 +41,10 @@ class Manifest(Item):
     actors: list[Item]
     tags: list[Item]
     unlocks: list[Item]
+    thresholds: list[Item]
+    checkpoints: list[Item]
     state: list[State]
     events: list[Signature]
     outcomes: list[Signature]
     queries: list[Signature]
+    scheduled: list[Signature]

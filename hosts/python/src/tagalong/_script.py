@@ -18,9 +18,9 @@ BAD_LINE = "bad-script-line"
 # A line's verb is the first of these that it has.
 VERBS = (
     *("send", "preview", "query", "advance", "get", "set", "spawn"),
-    *("despawn", "tag", "untag", "actors", "digest", "save", "load"),
+    *("despawn", "tag", "untag", "actors", "digest", "save", "load", "start", "run"),
 )
-ANSWER_WITH_VALUE = {"query", "get", "actors", "digest", "save"}
+ANSWER_WITH_VALUE = {"query", "get", "actors", "digest", "save", "run"}
 
 # As the command line names them.
 EXPECTED = {str: "a string", bool: "a boolean", list: "a sequence", dict: "a map", float: "f64"}
@@ -87,6 +87,15 @@ def _read_call(world: "World", verb: str, keys: Keys) -> Callable[[], Any]:
         case "digest" | "save":
             keys.optional(verb, bool)
             return lambda: f"{world.digest():016x}" if verb == "digest" else world.save().hex()
+        case "start":
+            seed = keys.pop(verb)
+            if seed is not None and (type(seed) is not int or not 0 <= seed < 2**64):
+                raise _bad_line("`start` takes a whole number, 0 or more and below 2^64")
+            return lambda: world.restart(seed or 0)
+        case "run":
+            items = keys.optional(verb, list) or ()
+            calls = [math.nan if item is None else float(_typed(verb, item, float)) for item in items]
+            return lambda: [None if math.isnan(number) else number for number in world.run(calls)]
         case _:
             try:
                 save = binascii.unhexlify(keys.name("load"))

@@ -111,7 +111,7 @@ static void a_limit_loses_only_its_world(const char *path, uint32_t no_jit) {
 
     enum { NUMBERS = 100000, SAVE_BYTES = 32 << 20 };
     static double spins[NUMBERS];
-    for (int index = 0; index < NUMBERS; index++) spins[index] = index % 2 ? 1e6 : SPIN;
+    for (int index = 0; index < NUMBERS; index++) spins[index] = index % 2 ? 1e5 : SPIN;
     EXPECT_ERROR("bad-component", tagalong_run(slow, spins, NUMBERS, &(size_t){0}));
     EXPECT(strstr(tagalong_error_message(), "time limit"));
     EXPECT_ERROR("bad-component", tagalong_play(slow, GET_TOTAL));

@@ -1,0 +1,122 @@
+#include "print.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "../../c/tools/lines.h"
+
+static void print_text(World *world, Slice text) {
+    putchar('"');
+    print_escaped(view(world, text), text.length);
+    putchar('"');
+}
+
+// The fewest digits that read back alike, laid out as JavaScript does.
+static void print_number(double number) {
+    static const char zeros[] = "000000000000000000000";
+    char text[32], digits[18];
+    int count = 0;
+    if (number < 0) putchar('-'), number = -number;
+    do snprintf(text, sizeof text, "%#.*e", count++, number);
+    while (count < 17 && strtod(text, NULL) != number);
+    snprintf(digits, sizeof digits, "%c%.*s", text[0], count - 1, text + 2);
+    int point = atoi(strchr(text, 'e') + 1) + 1;
+    if (point < -5 || point > 21) printf("%c%s%se%+d", digits[0], count > 1 ? "." : "", digits + 1, point - 1);
+    else if (point <= 0) printf("0.%.*s%s", -point, zeros, digits);
+    else if (point >= count) printf("%s%.*s", digits, point - count, zeros);
+    else printf("%.*s.%s", point, digits, digits + point);
+}
+
+static const Field *print_value(World *world, const Field *field);
+
+static const Field *print_field(World *world, const Field *field) {
+    print_text(world, field->name);
+    putchar(':');
+    return print_value(world, field);
+}
+
+// Gives the field after this one's contents.
+static const Field *print_value(World *world, const Field *field) {
+    Value value = field++->value;
+    switch (value.kind) {
+    case NOTHING: fputs("null", stdout); break;
+    case BOOLEAN: fputs(value.boolean ? "true" : "false", stdout); break;
+    case INTEGER: printf("%" PRId64, value.integer); break;
+    case NUMBER: print_number(value.number); break;
+    case TEXT: print_text(world, value.text); break;
+    default:
+        putchar(value.kind == ITEMS ? '[' : '{');
+        for (uint32_t index = 0; index < value.count; index++) {
+            if (index) putchar(',');
+            field = (value.kind == ITEMS ? print_value : print_field)(world, field);
+        }
+        putchar(value.kind == ITEMS ? ']' : '}');
+    }
+    return field;
+}
+
+void as_outcomes(World *world, Slice list) {
+    const Outcome *outcomes = view(world, list);
+    fputs("\"outcomes\":[", stdout);
+    for (uint32_t index = 0; index < list.length; index++) {
+        fputs(index ? ",{\"name\":" : "{\"name\":", stdout);
+        print_text(world, outcomes[index].name);
+        fputs(",\"args\":{", stdout);
+        const Field *first = view(world, outcomes[index].args);
+        for (const Field *field = first; field < first + outcomes[index].args.length;) {
+            if (field > first) putchar(',');
+            field = print_field(world, field);
+        }
+        fputs("}}", stdout);
+    }
+    putchar(']');
+}
+
+void as_no_outcomes(World *world, Slice unset) {
+    (void)unset;
+    as_outcomes(world, (Slice){0, 0});
+}
+
+void as_answer(World *world, Slice fields) {
+    fputs("\"value\":", stdout);
+    print_value(world, view(world, fields));
+}
+
+void as_names(World *world, Slice list) {
+    const Slice *names = view(world, list);
+    fputs("\"value\":[", stdout);
+    for (uint32_t index = 0; index < list.length; index++) {
+        if (index) putchar(',');
+        print_text(world, names[index]);
+    }
+    putchar(']');
+}
+
+void as_numbers(World *world, Slice list) {
+    const double *numbers = view(world, list);
+    fputs("\"value\":[", stdout);
+    for (uint32_t index = 0; index < list.length; index++) {
+        if (index) putchar(',');
+        if (isnan(numbers[index])) fputs("null", stdout);
+        else print_number(numbers[index]);
+    }
+    putchar(']');
+}
+
+void as_hexadecimal(World *world, Slice list) {
+    const uint8_t *bytes = view(world, list);
+    fputs("\"value\":\"", stdout);
+    for (uint32_t index = 0; index < list.length; index++) printf("%02x", bytes[index]);
+    putchar('"');
+}
+
+void print_result(World *world, Result result, Printer *printer) {
+    if (result.failed) {
+        print_error(view(world, result.value), result.value.length, view(world, result.message), result.message.length);
+    } else {
+        putchar('{');
+        printer(world, result.value);
+        puts("}");
+    }
+    release(world, result);
+}
