@@ -262,7 +262,7 @@ const FORMS = {
     [1, (type, scope) => ({ op: "size", type, set: setOf(itemType(scope), scope) })],
     [0.7, (type, scope, draft) => gather(type, "count", draft.pick([BOOL, INT]), scope)],
     [3, (type, scope, draft) => {
-      const high = draft.risky() ? exact(INT, scope) : literal(INT, draft.pick([2, 3, 6, 10, 100]));
+      const high = draft.risky() ? arithmetic(INT, "-", exact(INT, scope), { op: "now", type }) : literal(INT, draft.pick([2, 3, 6, 10, 100]));
       return scope.rolls ? { op: "random", type, low: literal(INT, draft.int(-3, 2)), high } : undefined;
     }],
   ],

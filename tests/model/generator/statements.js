@@ -1,5 +1,5 @@
 import { ACTOR, BOOL, INT, isNumeric } from "../types.js";
-import { argumentsFor, canMake, confined, exact, given, itemType, literal, loopOver, narrowing, place, selfOf, tagOf, variable, visibleActor } from "./expressions.js";
+import { argumentsFor, arithmetic, canMake, confined, exact, given, itemType, literal, loopOver, narrowing, place, selfOf, tagOf, variable, visibleActor } from "./expressions.js";
 
 /** A `let`, and the scope after it. */
 export function binding(scope) {
@@ -81,7 +81,8 @@ const SIMPLE = [
   [2, (scope, draft) => {
     const statement = invoke("schedule", TIMED, scope);
     draft.scheduled.push(statement?.target);
-    const ticks = draft.chance(0.7) ? literal(INT, draft.int(1, 9)) : confined(exact(INT, scope), draft.risky() ? 0 : 1, 12);
+    const safe = draft.chance(0.7) ? literal(INT, draft.int(1, 9)) : confined(exact(INT, scope), 1, 12);
+    const ticks = draft.risky() ? arithmetic(INT, "%", { op: "now", type: INT }, literal(INT, 3)) : safe;
     return statement && { ...statement, ticks };
   }],
   [1.5, (scope) => (scope.walled ? undefined : invoke("decide", ["decision"], scope))],

@@ -63,15 +63,16 @@ function chooseLine(declared, priority, eligible, at) {
   const { world } = at;
   const owner = declared.pov ? at.names.self : null;
   const topic = `lines ${declared.name} at priority ${priority}`;
-  let { used, last } = world.state.recall(topic, owner) ?? { used: [] };
+  let used = world.state.recall(topic, owner) ?? [];
   let fresh = eligible.filter((line) => !used.includes(line));
   if (fresh.length === 0) {
+    const last = used.findLast((line) => eligible.includes(line));
     used = used.filter((line) => !eligible.includes(line));
     fresh = eligible.length > 1 ? eligible.filter((line) => line !== last) : eligible;
   }
-  last = rollAmong({ world, rule: `lines ${declared.name}`, roller: owner }, fresh);
-  world.state.remember(topic, owner, { used: [...used, last], last });
-  return last;
+  const chosen = rollAmong({ world, rule: `lines ${declared.name}`, roller: owner }, fresh);
+  world.state.remember(topic, owner, [...used, chosen]);
+  return chosen;
 }
 
 function lines(declared, at) {
