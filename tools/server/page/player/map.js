@@ -1,0 +1,52 @@
+// An envelope's map, as tiles.
+
+import { h } from "../shared/dom.js";
+import { scatter } from "../shared/words.js";
+
+/** @import { Grid } from "./envelope.js" */
+
+/** The glyphs whose meaning text maps agree on. Other letters are drawn as pieces, and other signs as ground. */
+const CUSTOMARY = new Map([
+  ["@", "you"],
+  [".", "floor"],
+  ["~", "water"],
+  ["#", "solid"],
+]);
+
+/** @param {string} glyph @param {string | undefined} meaning */
+function look(glyph, meaning) {
+  const kind = CUSTOMARY.get(glyph) ?? (/[\p{L}\p{N}]/u.test(glyph) ? "piece" : "ground");
+  return { class: `tile ${kind}`, vars: { hue: scatter(meaning ?? glyph) % 360 } };
+}
+
+/** @param {Grid} grid @param {(x: number, y: number) => void} pick */
+export function mapView({ rows, left, legend, notes }, pick) {
+  const columns = rows[0]?.glyphs ?? [];
+  const head =
+    left !== undefined &&
+    h(
+      "tr",
+      {},
+      h("td"),
+      columns.map((_, index) => h("th", { scope: "col" }, String(left + index))),
+    );
+  const body = rows.map(({ y, glyphs }) => {
+    const tiles = glyphs.map((glyph, index) => {
+      const meaning = legend.get(glyph);
+      const place = left !== undefined && {
+        title: `${meaning ?? glyph} (${left + index},${y})`,
+        onclick: () => pick(left + index, y),
+      };
+      return h("td", { ...look(glyph, meaning), title: meaning, ...place }, h("span", {}, glyph));
+    });
+    return h("tr", {}, h("th", { scope: "row" }, String(y)), tiles);
+  });
+  const key = [...legend].map(([glyph, meaning]) =>
+    h("li", {}, h("span", look(glyph, meaning), h("span", {}, glyph)), meaning),
+  );
+  return [
+    h("table.map", { "aria-label": "Map", vars: { columns: columns.length + 1 } }, h("tbody", {}, head, body)),
+    h("ul.legend", {}, key),
+    notes.map((note) => h("p.map-note.muted", {}, note)),
+  ];
+}

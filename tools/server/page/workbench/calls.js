@@ -1,0 +1,109 @@
+// A form for each event and query.
+
+import { bound, button, h, submits } from "../shared/dom.js";
+import { inputs, isFilled, readArgs } from "../shared/forms.js";
+import { callRow, empty, enterForm, tabs } from "../shared/frame.js";
+import { answerValue, doc, failure } from "../shared/words.js";
+import { outcomeList } from "./outcomes.js";
+
+/** @import { Signature } from "../shared/protocol.js" */
+/** @import { Bench, Result } from "./bench.js" */
+
+/** @param {Bench} bench */
+export function callsPanel(bench) {
+  const { events, queries } = bench.pack.manifest;
+  const { calls, callFilter } = bench.shown;
+  const sought = callFilter.trim().toLowerCase();
+  const all = calls === "Events" ? events : queries;
+  const named = all.filter(({ name }) => name.includes(sought));
+  const found = [...named, ...all.filter((call) => !named.includes(call) && call.doc?.toLowerCase().includes(sought))];
+  const filter = {
+    type: "search",
+    placeholder: `Find ${calls.toLowerCase()}  /`,
+    "aria-label": "Find",
+    "aria-keyshortcuts": "/",
+  };
+  /** @type {[typeof calls, number][]} */
+  const counts = [
+    ["Events", events.length],
+    ["Queries", queries.length],
+  ];
+  return h(
+    "nav.calls",
+    { "aria-label": "Events and queries" },
+    tabs("Calls", counts, calls, (chosen) => bench.show({ calls: chosen, call: "", callFilter: "" })),
+    h(
+      "form.find",
+      submits(() => bench.show({ call: found[0]?.name ?? "" })),
+      h("input", { ...filter, ...bound(callFilter, (text) => bench.show({ callFilter: text, call: "" })) }),
+    ),
+    h(
+      "ul.call-list",
+      { key: calls },
+      found.map((signature) => row(bench, signature)),
+    ),
+    found.length === 0 &&
+      empty(`No ${calls.toLowerCase()}`, sought ? "No name or doc matches." : "The pack declares none."),
+  );
+}
+
+/** @param {Bench} bench @param {Signature} signature */
+function row(bench, signature) {
+  const { name, fields = [], gives } = signature;
+  const isOpen = bench.shown.call === name;
+  const needsNothing = !gives && fields.every(({ type }) => type.endsWith("?"));
+  return callRow(
+    {
+      name,
+      fields: fields.map((field) => field.name),
+      doc: signature.doc,
+      toggle: () => bench.show({ call: isOpen ? "" : name }),
+      shortcut:
+        needsNothing &&
+        button(".send", { "aria-label": `Send ${name}`, onclick: () => bench.play({ send: name }) }, "Send"),
+    },
+    isOpen && form(bench, signature),
+  );
+}
+
+/** @param {Bench} bench @param {Signature} signature */
+function form(bench, { name, doc: text, fields = [], gives }) {
+  const kind = gives ? "query" : "event";
+  const id = `${kind} ${name}`;
+  const [shape, draft, result] = [bench.shape(fields), bench.drafts.part(id), bench.results.get(id)];
+  /** @param {string} verb */
+  const call = async (verb) => {
+    const answer = await bench.ask({ do: "call", call: { [verb]: name, args: readArgs(shape, draft) } });
+    bench.results.set(id, { verb, answer, world: bench.world });
+    bench.redraw();
+  };
+  const why = () => bench.inspect({ title: name, question: { why: name, args: readArgs(shape, draft) } });
+  return h(
+    "form.call-form",
+    { "aria-label": name, mounted: enterForm, ...submits(() => call(gives ? "query" : "send")) },
+    doc(text),
+    inputs(shape, draft, bench.redraw),
+    h(
+      "div.buttons",
+      {},
+      h("button.primary", { type: "submit" }, gives ? "Ask" : "Send"),
+      !gives && button("", { onclick: (/** @type {Event} */ event) => isFilled(event) && call("preview") }, "Preview"),
+      bench.canExplain(kind, name) &&
+        button("", { onclick: (/** @type {Event} */ event) => isFilled(event) && why() }, "Why?"),
+    ),
+    h("div", { "aria-live": "polite" }, result && shownResult(bench, result)),
+  );
+}
+
+/** @param {Bench} bench @param {Result} result */
+function shownResult(bench, { verb, answer: { error, outcomes, value = null }, world }) {
+  if (error) return failure(error);
+  const stale = world !== bench.world && { class: "stale", title: "The world has changed since" };
+  if (!outcomes) return h("div.result", { ...stale }, answerValue(value));
+  return h(
+    verb === "preview" ? "div.result.preview" : "div.result",
+    { ...stale },
+    h("h3", {}, verb === "preview" ? "Preview, not sent" : "Sent"),
+    outcomes.length > 0 ? outcomeList(bench.pack.manifest, outcomes) : h("p.muted", {}, "No outcomes."),
+  );
+}

@@ -1,0 +1,26 @@
+// What the compiler said about the rule files as they were last saved.
+
+import { h } from "../shared/dom.js";
+import { counted, prose } from "../shared/words.js";
+
+/** @import { Bench } from "./bench.js" */
+
+/** @param {Bench} bench */
+export function diagnostics({ pack, worldProblem }) {
+  const reports = pack.diagnostics.map(report);
+  const heading = pack.problem
+    ? [h("b", {}, "Not reloaded: ", prose(pack.problem), "."), " The last good rules are still running."]
+    : `The rules have ${counted(reports.length, "warning")}.`;
+  const props = { key: pack.problem ? "errors" : "warnings", class: pack.problem && "errors", open: !!pack.problem };
+  return [
+    !!worldProblem && h("p.banner", { role: "alert" }, `The world cannot be shown: ${worldProblem}`),
+    (!!pack.problem || reports.length > 0) &&
+      h("details.diagnostics", props, h("summary", { "aria-live": "polite" }, heading), h("div", {}, reports)),
+  ];
+}
+
+/** @param {string} text */
+function report(text) {
+  const [headline, ...lines] = text.trimEnd().split("\n");
+  return h("pre", {}, h("b", {}, headline), "\n", lines.join("\n"));
+}

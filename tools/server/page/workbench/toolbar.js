@@ -1,0 +1,38 @@
+// The pack's name, time, and the orders that concern the whole game.
+
+import { bound, button, h, submits } from "../shared/dom.js";
+import { brand } from "../shared/frame.js";
+import { figure } from "../shared/words.js";
+
+/** @import { Bench } from "./bench.js" */
+
+/** @param {Bench} bench */
+export function toolbar(bench) {
+  const { manifest, playable, clock } = bench.pack;
+  const { tick, paused } = bench.world;
+  const ticks = { type: "number", min: 1, required: true, "aria-label": "Ticks to advance" };
+  const pause = {
+    title: "The clock runs while anyone plays",
+    onclick: () => bench.order({ do: "pause", paused: !paused }),
+  };
+  return h(
+    "header.toolbar",
+    {},
+    brand(manifest.name, manifest.version, manifest.doc),
+    h(
+      "form.clock",
+      submits(() => bench.play({ advance: Number(bench.shown.ticks) })),
+      h("p.tick", {}, h("span.muted", {}, "Tick "), h("b", {}, figure(tick))),
+      h("input", { ...ticks, ...bound(bench.shown.ticks, (text) => bench.show({ ticks: text })) }),
+      h("button", { "aria-keyshortcuts": ".", title: "Advance time (.)" }, "Advance"),
+      playable && clock && button("", { ...pause, class: paused && "held" }, paused ? "Resume" : "Pause"),
+    ),
+    h(
+      "div.buttons",
+      {},
+      playable && h("a", { href: "/", target: "_blank", rel: "noopener" }, "Player's view ↗"),
+      button("", { onclick: () => bench.show({ dialog: "restart" }) }, "Restart"),
+      button("", { onclick: () => bench.show({ dialog: "scenario" }) }, "Save as scenario"),
+    ),
+  );
+}
