@@ -24,7 +24,7 @@ for registry in "${CARGO_HOME:-$HOME/.cargo}"/registry/src/*; do
   flags+=("--remap-path-prefix=$registry=crates")
 done
 
-# tests/build.rs computes the same hash, to notice a stale kernel.
+# compiler/tests/building.rs computes the same hash, to notice a stale kernel.
 sources=$(find abi/src kernel/src kernel/Cargo.toml kernel/build.sh wit/pack.wit -type f | LC_ALL=C sort | xargs cat | shasum -a 256)
 
 CARGO_ENCODED_RUSTFLAGS=$(IFS=$'\x1f'; echo "${flags[*]}") KERNEL_SOURCES="${sources:0:64}" \

@@ -1,1 +1,48 @@
-fn main() {}
+//! Tagalong beside its peers, and against its own size. `docs/performance.md` gives the method.
+//! With arguments, only the parts that they name are run.
+
+mod decision;
+mod guild;
+mod party;
+mod peers;
+mod race;
+mod scaling;
+mod shipped;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use tagalong_compiler::Options;
+use tagalong_session::Rules;
+
+/// Events in one packed call.
+const BATCH: usize = 1024;
+
+fn path(relative: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
+}
+
+fn rules(relative: &str, options: Options) -> Result<Rules> {
+    let opened = Rules::open(&path(relative), options)?;
+    opened.rules.with_context(|| format!("{relative} has errors: {:?}", opened.compilation.diagnostics))
+}
+
+fn main() -> Result<()> {
+    let wanted: Vec<String> = std::env::args().skip(1).collect();
+    let parts: [(&str, fn() -> Result<()>); 10] = [
+        ("party", party::batched),
+        ("single", party::single),
+        ("no-jit", party::without_a_jit),
+        ("guild", guild::run),
+        ("decision", decision::run),
+        ("fantasy", shipped::fantasy),
+        ("island", shipped::island),
+        ("scaling", scaling::events),
+        ("saves", scaling::saves),
+        ("compiling", scaling::compiling),
+    ];
+    parts
+        .into_iter()
+        .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name))
+        .try_for_each(|(_, run)| run())
+}

@@ -105,6 +105,10 @@ impl Agent {
             is_bench: self.bench,
         };
         let score = agent::play(&mut table, &mut *player, game, |line| {
+            anyhow::ensure!(
+                line.get("seed").is_none() || start.get("reply").is_none_or(|reply| *reply == line["reply"]),
+                "the first envelope differs from the transcript"
+            );
             transcript.as_mut().map(|file| writeln!(file, "{}", words::to_json(&line))).transpose()?;
             printer.say(|| turn(&line, self.bench), &line)
         })?;
@@ -154,7 +158,7 @@ fn turn(line: &Value, is_brief: bool) -> String {
     };
     text("reply")
         .lines()
-        .take(if is_brief { 1 } else { usize::MAX })
+        .take(if is_brief { 2 } else { usize::MAX })
         .fold(heading, |all, line| format!("{all}\n  {line}"))
 }
 

@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -46,6 +46,7 @@ impl Check {
 
 fn fix(files: &mut PackFiles, printer: Printer) -> Result<()> {
     let mut counts: BTreeMap<String, usize> = BTreeMap::new();
+    let (original, mut applied, mut barred) = (files.unsaved.clone(), HashSet::new(), HashSet::new());
     for _ in 0..MOST_ROUNDS {
         let compilation = compile(files, Options { check_only: true, ..Options::default() });
         let mut fixes: Vec<&Fix> = compilation
@@ -55,6 +56,16 @@ fn fix(files: &mut PackFiles, printer: Printer) -> Result<()> {
             .filter(|fix| fix.is_certain)
             .collect();
         fixes.retain(|fix| compilation.sources[fix.span.file].path.ends_with(".kdl"));
+        // A fix that is asked for again where it was made did not mend anything, so all begins anew without it.
+        let place = |fix: &Fix| {
+            (fix.span.file, compilation.sources[fix.span.file].position(fix.span.start), fix.replacement.clone())
+        };
+        fixes.retain(|fix| !barred.contains(&place(fix)));
+        if let Some(repeated) = fixes.iter().map(|fix| place(fix)).find(|place| applied.contains(place)) {
+            barred.insert(repeated);
+            (files.unsaved, applied, counts) = (original.clone(), HashSet::new(), BTreeMap::new());
+            continue;
+        }
         fixes.sort_by_key(|fix| std::cmp::Reverse(fix.span));
         if fixes.is_empty() {
             break;
@@ -66,6 +77,7 @@ fn fix(files: &mut PackFiles, printer: Printer) -> Result<()> {
                 if fix.span.end <= untouched && fix.span.start < untouched {
                     text.replace_range(fix.span.start..fix.span.end, &fix.replacement);
                     untouched = fix.span.start;
+                    applied.extend((!fix.replacement.is_empty()).then(|| place(fix)));
                     *counts.entry(source.path.clone()).or_default() += 1;
                 }
             }

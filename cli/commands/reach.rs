@@ -52,7 +52,11 @@ impl Reach {
             return Err(Usage(format!("the pack has no event or actor called `{name}`")).into());
         }
         let search = Search { seed: self.seed, states: self.states, events: self.events, actors: self.actors };
-        let finding = reach::find(&rules, &search)?;
+        let spinner = indicatif::ProgressBar::new_spinner().with_message("Searching");
+        spinner.enable_steady_tick(std::time::Duration::from_millis(100));
+        let finding = reach::find(&rules, &search);
+        spinner.finish_and_clear();
+        let finding = finding?;
         let verdict = verdict(&finding, &search);
         let written = finding.way.as_ref().map(|way| {
             let mut writer = scenario::Writer::new(manifest, self.seed);

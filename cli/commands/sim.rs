@@ -7,7 +7,7 @@ use tagalong_compiler::playstyle::Playstyle;
 use tagalong_files::{PackFiles, Usage, write_atomically};
 use tagalong_session::{Rules, words};
 use tagalong_sim::Plan;
-use tagalong_sim::report::{StyleReport, percent, rounded};
+use tagalong_sim::report::{Milestone, StyleReport, percent, rounded};
 
 use crate::packs;
 use crate::print::Printer;
@@ -38,6 +38,10 @@ pub struct Sim {
     /// [default: one for each core]
     #[arg(long, value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
+
+    /// Report only these stats and facts.
+    #[arg(long, value_delimiter = ',', value_name = "A,B")]
+    stats: Vec<String>,
 
     /// Write a page of plots.
     #[arg(long, value_name = "OUT.html")]
@@ -84,6 +88,11 @@ impl Sim {
     pub fn run(&self, printer: Printer) -> Result<bool> {
         let Some(rules) = open(&self.pack, printer)? else { return Ok(false) };
         let chosen = styles(&rules, &self.pack, self.style.as_deref())?;
+        if let Some(name) =
+            self.stats.iter().find(|name| rules.manifest().state.iter().all(|state| state.name != **name))
+        {
+            return Err(Usage(format!("the pack has no stat or fact called `{name}`")).into());
+        }
         if let Some(seed) = self.replay {
             let calls = tagalong_sim::calls(&rules, chosen[0], seed, self.steps.unwrap_or(chosen[0].steps))?;
             let mut lines =
@@ -120,6 +129,7 @@ impl Sim {
             });
             bar.finish_and_clear();
             let report = reports.push_mut(report?);
+            report.stats.retain(|stat| self.stats.is_empty() || self.stats.contains(&stat.name));
             printer.say(|| summary(report).unwrap_or_default(), &*report)?;
         }
         self.report
@@ -173,23 +183,26 @@ fn summary(report: &StyleReport) -> Result<String> {
         section("What the edit changed (99.9% interval)", usize::MAX, real.chain([rest]).collect())?;
         return Ok(text);
     }
-    let milestones = report.milestones.iter().map(|fired| {
-        (
-            fired.title(),
-            format!(
-                "{}, at step {}; try seed {}",
-                fired.share.written(percent),
-                fired.step.written(rounded),
-                fired.seed
-            ),
-        )
-    });
+    let when = |fired: &Milestone| {
+        fired
+            .seed
+            .map_or(", never".into(), |seed| format!(", at step {}; try seed {seed}", fired.step.written(rounded)))
+    };
+    let milestones = report
+        .distinct_milestones()
+        .into_iter()
+        .map(|fired| (fired.title(), fired.share.written(percent) + &when(fired)));
     section(
         "Thresholds and unlocks: share of runs, and median step (95% intervals)",
         usize::MAX,
         milestones.collect(),
     )?;
-    for stat in &report.stats {
+    section(
+        "Outcomes in a run",
+        MOST_PRINTED * 2,
+        report.outcomes.iter().map(|(name, mean)| (name.clone(), rounded(mean.value))).collect(),
+    )?;
+    for stat in report.stats.iter().take(MOST_PRINTED) {
         let ends = stat
             .series
             .iter()
@@ -201,6 +214,19 @@ fn summary(report: &StyleReport) -> Result<String> {
             ends.collect(),
         )?;
     }
+    section(
+        "Other stats, which `--stats` shows",
+        1,
+        Vec::from_iter(
+            report
+                .stats
+                .iter()
+                .skip(MOST_PRINTED)
+                .map(|stat| stat.name.clone())
+                .reduce(|all, name| all + ", " + &name)
+                .map(|names| (names, String::new())),
+        ),
+    )?;
     for (title, verdicts) in [("Decisions in a run", &report.decisions), ("Refusals in a run", &report.refusals)] {
         let mut commonest: Vec<_> = verdicts.iter().collect();
         commonest.sort_by(|a, b| b.per_run.total_cmp(&a.per_run));

@@ -244,7 +244,9 @@ impl std::error::Error for Report {}
 
 impl miette::Diagnostic for Report {
     fn code(&self) -> Option<Box<dyn fmt::Display + '_>> {
-        Some(Box::new(self.code?.name()))
+        self.code.map(|code| {
+            Box::new(format!("{}: {}", if code.is_warning() { "warning" } else { "error" }, code.name())) as _
+        })
     }
 
     fn severity(&self) -> Option<miette::Severity> {

@@ -28,6 +28,7 @@ pub use emit::KERNEL;
 pub use load::{Files, MemoryFiles, decode};
 pub use outline::{Outline, ReactionTable, Symbol};
 pub use source::{FileId, Position, Source, Sources, Span};
+pub use syntax::mending::close_what_is_open;
 pub use tagalong_wit::manifest::Manifest;
 
 use analysis::calls::Summaries;
@@ -83,7 +84,14 @@ pub fn compile(files: &dyn Files, options: Options) -> Compilation {
     on_a_deep_stack(&|| {
         let (mut compilation, mut diagnostics) = (Compilation::default(), Diagnostics::default());
         compilation.output = run_phases(files, options, &mut compilation, &mut diagnostics);
-        Compilation { diagnostics: diagnostics.into_sorted(), ..compilation }
+        let mut diagnostics = diagnostics.into_sorted();
+        for diagnostic in diagnostics.iter_mut().filter(|diagnostic| diagnostic.code != Code::BadCell) {
+            let cell = compilation.sources[diagnostic.span.file].cell(diagnostic.span.start);
+            cell.into_iter().for_each(|(row, column)| {
+                diagnostic.message += &format!(", in {}", syntax::spreadsheet::cell_name(row, column))
+            });
+        }
+        Compilation { diagnostics, ..compilation }
     })
 }
 

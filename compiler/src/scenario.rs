@@ -6,7 +6,8 @@ use crate::source::Span;
 pub struct Scenario {
     pub name: String,
     pub span: Span,
-    pub seed: u64,
+    /// It is played afresh with each.
+    pub seeds: std::ops::Range<u64>,
     /// Plays it afresh for each value of a variable.
     pub each: Option<(Variable, Probe)>,
     pub steps: Vec<Step>,

@@ -36,10 +36,12 @@ pub struct Source {
     /// Built into the compiler.
     pub is_library: bool,
     line_starts: Vec<usize>,
+    /// For a spreadsheet: where each cell starts, and its row and column.
+    cells: Vec<(usize, usize, usize)>,
 }
 
 /// A line and column, counted from 1, in characters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Position {
     pub line: usize,
     pub column: usize,
@@ -52,6 +54,13 @@ impl Source {
 
     pub fn line_start(&self, line: usize) -> Option<usize> {
         self.line_starts.get(line.checked_sub(1)?).copied()
+    }
+
+    /// The row and column at an offset, in a spreadsheet.
+    pub(crate) fn cell(&self, offset: usize) -> Option<(usize, usize)> {
+        self.cells[..self.cells.partition_point(|&(start, ..)| start <= offset)]
+            .last()
+            .map(|&(_, row, column)| (row, column))
     }
 
     pub fn position(&self, offset: usize) -> Position {
@@ -68,8 +77,12 @@ impl Sources {
     pub fn add(&mut self, path: &str, text: &str, is_library: bool) -> FileId {
         let breaks = text.match_indices(['\n', '\r']).filter(|&(at, _)| !text[at..].starts_with("\r\n"));
         let line_starts = std::iter::once(0).chain(breaks.map(|(at, _)| at + 1)).collect();
-        self.0.push(Source { path: path.into(), text: text.into(), is_library, line_starts });
+        self.0.push(Source { path: path.into(), text: text.into(), is_library, line_starts, cells: Vec::new() });
         FileId(self.0.len() as u32 - 1)
+    }
+
+    pub(crate) fn set_cells(&mut self, file: FileId, cells: Vec<(usize, usize, usize)>) {
+        self.0[file.0 as usize].cells = cells;
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (FileId, &Source)> {

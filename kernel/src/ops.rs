@@ -60,7 +60,7 @@ ops! {
         fault::OVERFLOW => failure::fail("overflow", &["the result is too large for an int"]),
         fault::NOT_FINITE => failure::fail("overflow", &["the result is infinite or not a number"]),
         fault::DIVISION_BY_ZERO => failure::fail("division-by-zero", &["division by zero"]),
-        _ => failure::exceed(limits::STEPS as u32, "steps in one call; do some rules set each other off without end?"),
+        _ => failure::exceed(limits::STEPS as u32, "steps in one call: a loop is too long, or rules set each other off without end"),
     });
     unlisted(actor) => failure::fail("unlisted-actor", &["this table has nothing for `", actors::name(actor), "`, and no `default=`"]);
     grow_journal(site) => blaming(site, journal::grow);

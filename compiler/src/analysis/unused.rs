@@ -15,7 +15,9 @@ pub fn check(checked: &Checked, diagnostics: &mut Diagnostics) {
         ir::walk(&function.body, &mut |part| match part {
             Part::Stmt(stmt) => match &stmt.kind {
                 StmtKind::Emit(outcome, _) => _ = live.insert(program[program[*outcome].params].named.span),
-                StmtKind::Schedule(_, task, _) => _ = live.insert(program[program[*task].run].span),
+                StmtKind::Schedule(_, task, _) if !std::ptr::eq(&program[program[*task].run], function) => {
+                    _ = live.insert(program[program[*task].run].span)
+                }
                 StmtKind::SetTag(_, tag, true) => match tag.index() {
                     Some(tag) => _ = live.insert(program.tags()[tag].span),
                     None => may_grant_any = true,

@@ -45,18 +45,17 @@ impl Wall<'_> {
         if !self.visited.insert((id, selves.clone())) {
             return;
         }
-        // A breach marks its whole expression, so nothing inside it need be reported again.
-        let mut reported: Vec<Span> = Vec::new();
+        let mut breaches = Vec::new();
         ir::walk(&self.program[id].body, &mut |part| {
-            let (span, breach) = match part {
-                Part::Stmt(stmt) => (stmt.span, self.statement(stmt, &selves)),
-                Part::Expr(expr) => (expr.span, self.expression(expr, &selves)),
-            };
-            if let Some(breach) = breach.filter(|_| !reported.iter().any(|outer| outer.contains(span))) {
-                reported.push(span);
-                self.report(span, breach);
-            }
+            breaches.extend(match part {
+                Part::Stmt(stmt) => self.statement(stmt, &selves).map(|breach| (stmt.span, breach)),
+                Part::Expr(expr) => self.expression(expr, &selves).map(|breach| (expr.span, breach)),
+            });
         });
+        // A breach marks its whole statement or expression, so nothing inside it need be reported again.
+        breaches.sort_by_key(|(span, _)| (span.file, span.start, std::cmp::Reverse(span.end)));
+        breaches.dedup_by(|(inner, _), (outer, _)| outer.contains(*inner));
+        breaches.into_iter().for_each(|(span, breach)| self.report(span, breach));
     }
 
     fn follow(&mut self, callee: FunctionId, arguments: &[Expr], selves: &[Local], span: Span) {
@@ -119,7 +118,12 @@ impl Wall<'_> {
         match &stmt.kind {
             StmtKind::Write(Place { slot, owner, .. }, _) | StmtKind::Append(Place { slot, owner, .. }, _) => {
                 match owner {
-                    Some(owner) if is_self(owner, selves) => None,
+                    Some(owner) if is_self(owner, selves) => {
+                        // Bounds that read the world would copy it into the actor's own stat.
+                        let clamp = self.program[*slot].clamp.filter(|_| self.program[*slot].bounds_vary)?;
+                        self.follow(clamp, &[Expr::error(stmt.span), owner.clone()], selves, stmt.span);
+                        None
+                    }
                     Some(_) => breach(format!("change another actor's `{}`", self.program[*slot].named.name), act),
                     None => breach(format!("change the fact `{}`", self.program[*slot].named.name), act),
                 }
@@ -167,8 +171,13 @@ impl Wall<'_> {
         let route = if names.is_empty() { String::new() } else { format!(" ({}{names})", root.name) };
         // The mark goes where the designer can edit.
         let is_editable = |span: &Span| *span != Span::default() && !self.sources[span.file].is_library;
-        let mark =
-            std::iter::once(span).chain(path.iter().rev().map(|(_, call)| *call)).find(is_editable).unwrap_or(span);
+        let assembled = path.iter().find(|(callee, _)| self.program[*callee].is_assembled).map(|(_, call)| *call);
+        let mark = assembled
+            .into_iter()
+            .chain([span])
+            .chain(path.iter().rev().map(|(_, call)| *call))
+            .find(is_editable)
+            .unwrap_or(span);
 
         let diagnostic = self.diagnostics.add(Code::KnowledgeWall, mark, format!("{} cannot {what}{route}", root.name));
         diagnostic.label(root.span, "this sees only what its actor knows").help(help);

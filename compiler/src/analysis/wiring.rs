@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::circles::sole_result;
 use super::ranges::{Range, Solver};
+use super::wake::{Input, Reads};
 use crate::check::Checked;
 use crate::diagnostic::{Code, Diagnostics};
 use crate::ir::{self, Expr, ExprKind, FunctionId, Local, Part, Program, SlotId, Stmt, StmtKind, Watcher};
@@ -172,7 +173,11 @@ fn overshadowed(checked: &Checked, diagnostics: &mut Diagnostics) {
                 watchers.iter().filter(|&&later| later > index).take(100).map(|&later| &program.watchers[later])
             {
                 let inner = firing_ranges(program, later);
-                let Some((slot, size, span)) = leap(checked, &outer, &inner) else { continue };
+                let Some((slot, size, span)) =
+                    leap(checked, &outer, &inner).filter(|_| !waits_for(program, earlier, later))
+                else {
+                    continue;
+                };
                 let (name, first) = (&later.named.name, &earlier.named.name);
                 let message = format!(
                     "`{name}` can be skipped: one change of {size:+} to `{}` crosses both it and `{first}`",
@@ -188,6 +193,20 @@ fn overshadowed(checked: &Checked, diagnostics: &mut Diagnostics) {
             }
         }
     }
+}
+
+/// Whether one threshold's condition reads something that the other writes.
+fn waits_for(program: &Program, waiting: &Watcher, other: &Watcher) -> bool {
+    let (reads, mut waits) = (Reads::new(program).of(waiting.condition), false);
+    ir::walk(&program[other.check].body, &mut |part| {
+        let written = match part {
+            Part::Stmt(Stmt { kind: StmtKind::Write(place, _), .. }) => Some(Input::Slot(place.slot)),
+            Part::Stmt(Stmt { kind: StmtKind::SetTag(_, tag, true), .. }) => tag.index().map(Input::Tag),
+            _ => None,
+        };
+        waits |= reads.iter().any(|(input, _)| Some(*input) == written);
+    });
+    waits
 }
 
 /// A change that takes a stat from short of the later threshold to where the earlier one fires.

@@ -73,7 +73,24 @@ impl Checker<'_> {
                 let mut candidates = self.globals.names(|global| matches!(global, Global::Callable(_)));
                 candidates.extend(self.types.names(|ty| matches!(ty, Type::Record(_))));
                 candidates.extend(FUNCTIONS.iter().map(|(name, _)| *name).chain(AGGREGATES).map(String::from));
-                self.unknown("function", name, candidates);
+                let elsewhere = [
+                    ("average", "mean"),
+                    ("avg", "mean"),
+                    ("len", "count"),
+                    ("rand", "random"),
+                    ("power", "pow"),
+                    ("int", "floor"),
+                ];
+                let ours = elsewhere.iter().find(|(theirs, _)| function.eq_ignore_ascii_case(theirs));
+                match (self.unknown("function", name, candidates), ours) {
+                    (Some(diagnostic), Some((_, ours))) => {
+                        _ = diagnostic.help(format!("did you mean `{ours}`?")).guess(*ours)
+                    }
+                    (Some(diagnostic), _) if function.eq_ignore_ascii_case("if") => {
+                        diagnostic.help("a choice is written `if c then a else b`").fix = None
+                    }
+                    _ => {}
+                }
                 return Expr::error(span);
             }
             _ => {}
@@ -215,9 +232,13 @@ impl Checker<'_> {
             .map(|(param, _)| param)
             .collect();
         if let Some(first) = missing.first() {
+            let ty = self.type_name(&first.ty);
             let message = format!("`{callee}` also needs {}", listing(missing.iter().map(|param| &param.named.name)));
             let message = if values.iter().all(Option::is_none) { message.replace(" also ", " ") } else { message };
-            self.diagnostics.add(Code::Missing, span, message).label(first.named.span, "declared here");
+            self.diagnostics
+                .add(Code::Missing, span, message)
+                .label(first.named.span, "declared here")
+                .help(format!("give `{}` a value of type `{ty}`", first.named.name));
             return None;
         }
         let values: Vec<Expr> = params

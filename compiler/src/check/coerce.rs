@@ -61,14 +61,29 @@ impl Checker<'_> {
         read_result.after(body)
     }
 
+    /// "an `int`".
+    fn one_of(&self, ty: &Type) -> String {
+        let name = self.type_name(ty);
+        format!("{} `{name}`", if name.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" })
+    }
+
+    /// "`gold / 2` is a `number`".
+    pub(super) fn described(&self, value: &Expr) -> String {
+        let written =
+            Some(self.sources.text(value.span)).filter(|text| (1..=40).contains(&text.len()) && !text.contains('\n'));
+        format!("{} is {}", written.map_or("this".into(), |text| format!("`{text}`")), self.one_of(&value.ty))
+    }
+
     fn mismatch(&mut self, value: &Expr, wanted: &Type) {
         if value.ty.is_optional() && value.ty.present().fits(wanted) {
             return self.might_be_none(value);
         }
-        let message =
-            format!("this is `{}`, but `{}` is needed here", self.type_name(&value.ty), self.type_name(wanted));
+        let message = format!("{}, but {} is needed here", self.described(value), self.one_of(wanted));
         let written = self.sources.text(value.span).to_string();
         let help = match (value.ty.present(), wanted.present()) {
+            (Type::Number, Type::Int) if written.parse::<f64>().is_ok() => {
+                Some("write a whole number, or declare what takes it as `(number)`".into())
+            }
             (Type::Number, Type::Int) => {
                 Some("`floor(...)`, `ceil(...)` or `round(...)` makes a `number` an `int`".into())
             }
@@ -102,9 +117,9 @@ impl Checker<'_> {
             format!("give a fallback, `{written} ?? ...`, or name it with `let` and test that against `none`")
         };
         let message = format!(
-            "this is `{}`, so it might be `none`, but `{}` is needed here",
-            self.type_name(&value.ty),
-            self.type_name(value.ty.present())
+            "{}, so it might be `none`, but {} is needed here",
+            self.described(value),
+            self.one_of(value.ty.present())
         );
         self.diagnostics.add(Code::MightBeNone, value.span, message).help(help);
     }
@@ -123,13 +138,12 @@ impl Checker<'_> {
         let mut ty = Type::Nothing;
         for value in &values {
             ty = ty.common(&value.ty).unwrap_or_else(|| {
-                let message = format!(
-                    "this is `{}`, which does not go with `{}`",
-                    self.type_name(&value.ty),
-                    self.type_name(&ty)
-                );
-                let label = format!("this is `{}`", self.type_name(&values[0].ty));
-                self.diagnostics.add(Code::WrongType, value.span, message).label(values[0].span, label);
+                let message = format!("{}, which does not go with {}", self.described(value), self.one_of(&ty));
+                let label = format!("this is {}", self.one_of(&values[0].ty));
+                let help = [&ty, &value.ty]
+                    .contains(&&Type::Text)
+                    .then(|| "a member's or actor's name takes no single quotes".into());
+                self.diagnostics.add(Code::WrongType, value.span, message).label(values[0].span, label).help = help;
                 Type::Unknown
             });
         }

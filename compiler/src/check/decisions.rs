@@ -159,7 +159,7 @@ impl<'a> Checker<'a> {
             let node = parts[0];
             let mut score = |this: &mut Self, candidate: Option<(String, Expr)>| {
                 let condition = node.prop("when").map(|when| this.assumed(when));
-                condition.iter().for_each(|condition| this.note_condition("option", condition));
+                condition.iter().for_each(|condition| this.note_condition("option's condition", condition));
                 let mut body = Vec::new();
                 let considerations = this.considerations(of, parts, &mut body);
                 let (total, read_total) = this.variable(Expr::number(0.0, node.span), &mut body);

@@ -16,8 +16,6 @@ use crate::ir::{Arithmetic, Builtin, Comparison, Constant, Expr, ExprKind, Field
 use crate::syntax::expression::parse_template;
 use crate::syntax::tree::{Entry, Node};
 
-const MOST_CASES_COMPARED: usize = 16;
-
 /// A def's expression, which follows its typed parameters.
 fn inline_body<'n>(declaration: &Declaration<'n>) -> Option<&'n Entry> {
     let node = declaration.node;
@@ -81,11 +79,8 @@ impl<'a> Checker<'a> {
         let (fallbacks, steps): (Vec<&Node>, Vec<&Node>) = declaration.children().partition(|child| child.is("else"));
         self.define(function, &params, Rolls::Barred("a `def`"), |this| {
             let mut body = Vec::new();
-            let first_case = this.conditions.len();
-            steps.iter().for_each(|step| this.def_step(step, &result, &mut body));
-            for (position, case) in this.conditions[first_case..].iter_mut().enumerate() {
-                case.earlier = (first_case..first_case + position).take(MOST_CASES_COMPARED).collect();
-            }
+            let mut row = Vec::new();
+            steps.iter().for_each(|step| this.def_step(step, &result, &mut body, &mut row));
             fallbacks.first().into_iter().for_each(|fallback| body.extend(this.mark("case", fallback.span)));
             for extra in fallbacks.iter().skip(usize::from(inline_body(declaration).is_none())) {
                 this.diagnostics.add(Code::Repeated, extra.span, "this `def` already has a fallback");
@@ -114,7 +109,7 @@ impl<'a> Checker<'a> {
         });
     }
 
-    fn def_step(&mut self, step: &Node, result: &Type, body: &mut Vec<Stmt>) {
+    fn def_step(&mut self, step: &Node, result: &Type, body: &mut Vec<Stmt>, row: &mut Vec<(usize, bool)>) {
         if step.is("let") {
             self.let_statement(step, body);
         } else if !step.is("case") {
@@ -122,7 +117,7 @@ impl<'a> Checker<'a> {
         } else if self.shape(step, Shape::new("case \"CONDITION\" VALUE").args(2)) {
             let ast = self.parse(&step.args[0]);
             let condition = self.expr_as(&ast, &Type::Bool);
-            self.note_condition("case", &condition);
+            self.note_in_row("case", &condition, row, false);
             let value = self.scoped(|this| {
                 this.assume(&ast, true);
                 this.entry_as(&step.args[1], result)
@@ -219,6 +214,7 @@ impl<'a> Checker<'a> {
         for (position, line) in lines.iter().enumerate() {
             let (condition, text) = self.scoped(|this| {
                 let condition = line.prop("when").map_or(Expr::bool(true, span), |when| this.assumed(when));
+                line.prop("when").into_iter().for_each(|_| this.note_condition("line's condition", &condition));
                 let template = parse_template(&line.args[0], this.diagnostics);
                 (condition, this.expr_as(&template, &Type::Text).after(this.mark("line", line.span)))
             });

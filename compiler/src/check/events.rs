@@ -253,11 +253,12 @@ impl<'a> Checker<'a> {
                         .split_at(opening.iter().rposition(|child| child.is("require")).map_or(0, |last| last + 1))
                 });
                 let (openings, rests): (Vec<_>, Vec<_>) = parts.unzip();
+                let mut row = Vec::new();
                 for node in openings.into_iter().flatten() {
                     if node.is("let") {
                         this.let_statement(node, &mut body)
                     } else {
-                        this.guard(node, &record.named.name, kind, &mut body)
+                        this.guard(node, &record.named.name, kind, &mut body, &mut row)
                     };
                 }
                 body.extend(this.mark("event", span));
@@ -269,10 +270,17 @@ impl<'a> Checker<'a> {
         });
     }
 
-    fn guard(&mut self, node: &Node, event: &str, kind: TaskKind, body: &mut Vec<Stmt>) -> Option<()> {
+    fn guard(
+        &mut self,
+        node: &Node,
+        event: &str,
+        kind: TaskKind,
+        body: &mut Vec<Stmt>,
+        row: &mut Vec<(usize, bool)>,
+    ) -> Option<()> {
         self.shape(node, Shape::new("require \"CONDITION\" else=REASON").args(1).props(&["else"])).then_some(())?;
         let (condition, span) = (self.assumed(&node.args[0]), node.span);
-        self.note_condition("guard", &condition);
+        self.note_in_row("guard", &condition, row, true);
         let reason = self.required(node, "else", "too-far")?.string()?;
         let member = |id, name| Some(Expr::member(self.member_index(id, name)?, Type::Enum(id), span));
         let who = if kind == TaskKind::Action {

@@ -72,6 +72,7 @@ impl Checker<'_> {
             },
             AstKind::Field(base, name) => self.field(base, name, &[], span),
             AstKind::Index(base, keys) => self.indexed(base, keys, span),
+            AstKind::Maybe(inner) => self.expr(inner, hint),
             AstKind::Call(call) => self.call(call, hint, span),
             AstKind::List(items) => self.list(items.iter(), hint, span),
             AstKind::Group(items) if items.len() == 1 => self.expr(&items[0], hint).at(span),
@@ -240,10 +241,14 @@ impl Checker<'_> {
             self.diagnostics.add(Code::Whose, name.span, "there is no `self` here").help(help);
             return;
         }
+        if matches!(text, "null" | "nil") {
+            self.diagnostics.add(Code::UnknownName, name.span, "the empty value is `none`").fix("none");
+            return;
+        }
         if self.stats.get(text).is_some() {
             let diagnostic =
                 self.diagnostics.add(Code::Whose, name.span, format!("whose `{text}`? Each actor has its own"));
-            match actors.first() {
+            match actors.iter().find(|actor| **actor == "self").or(actors.first()) {
                 Some(actor) => diagnostic.guess(format!("{actor}.{text}")),
                 None => diagnostic.help(format!("name the actor, as in `who.{text}`")),
             };
@@ -294,8 +299,24 @@ impl Checker<'_> {
         };
     }
 
+    /// After `?.`, a `none` gives `none`.
     fn field(&mut self, base: &Ast, name: &Name, keys: &[Ast], span: Span) -> Expr {
-        let base = self.expr(base, None);
+        let owner = self.expr(base, None);
+        if !(matches!(base.kind, AstKind::Maybe(_)) && owner.ty.is_optional()) {
+            return self.field_of(owner, name, keys, span);
+        }
+        let mut before = Vec::new();
+        let held = self.hold(owner, &mut before);
+        let value = self.field_of(held.clone().retyped(held.ty.present().clone()), name, keys, span);
+        let ty = value.ty.clone().optional();
+        if ty == Type::Unknown {
+            value
+        } else {
+            held.is_present().choose(value.retyped(ty.clone()), Expr::none(ty, span)).after(before).at(span)
+        }
+    }
+
+    fn field_of(&mut self, base: Expr, name: &Name, keys: &[Ast], span: Span) -> Expr {
         match base.ty.clone() {
             Type::Unknown => Expr::error(span),
             Type::Actor => {
@@ -319,13 +340,28 @@ impl Checker<'_> {
                 })
             }
             Type::Optional(inner) if matches!(*inner, Type::Actor | Type::Record(_)) => {
-                self.might_be_none(&base);
+                let help = format!(
+                    "write `?.{}` to get `none` then, give a fallback with `??`, or test a `let` against `none`",
+                    name.text
+                );
+                let message =
+                    format!("`{}` might be `none`, which has no `.{}`", self.sources.text(base.span), name.text);
+                self.diagnostics.add(Code::MightBeNone, base.span, message).help(help);
                 Expr::error(span)
             }
-            ty => self.fail(
+            Type::TAG | Type::ABILITY => {
+                let set = self.sources.text(base.span);
+                let help =
+                    format!("go through its actors, as in `count({set})` or `sum(a.{} for a in {set})`", name.text);
+                self.diagnostics
+                    .add(Code::WrongType, span, format!("`{set}` is a tag: many actors, not one"))
+                    .help(help);
+                Expr::error(span)
+            }
+            _ => self.fail(
                 Code::WrongType,
                 base.span,
-                format!("this is `{}`, which has no `.{}`", self.type_name(&ty), name.text),
+                format!("{}, which has no `.{}`", self.described(&base), name.text),
             ),
         }
     }

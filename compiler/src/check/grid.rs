@@ -43,7 +43,8 @@ impl Checker<'_> {
         let mut grid = Grid::default();
         for part in declaration.parts() {
             if let Some(from) = part.prop("from") {
-                match self.spreadsheet(from) {
+                match self.spreadsheet(from, declaration.node.prop("rows").and_then(Entry::string).unwrap_or("trigger"))
+                {
                     Some(lines) => self.add_block(&mut grid, &lines),
                     None => grid.is_damaged = true,
                 }
@@ -53,10 +54,10 @@ impl Checker<'_> {
         grid
     }
 
-    fn spreadsheet(&mut self, from: &Entry) -> Option<Vec<Node>> {
+    fn spreadsheet(&mut self, from: &Entry, corner: &str) -> Option<Vec<Node>> {
         let name = self.word(from)?;
         let path = crate::load::join(&self.sources[name.span.file].path, &name.text);
-        crate::syntax::spreadsheet::read(self.files, &path, name.span, self.sources, self.diagnostics)
+        crate::syntax::spreadsheet::read(self.files, &path, corner, name.span, self.sources, self.diagnostics)
     }
 
     pub(super) fn sheet_cell(
@@ -182,7 +183,7 @@ impl Checker<'_> {
 
     /// A spreadsheet's names arrive in lower case, so one that is declared otherwise is matched here.
     pub(super) fn as_declared(&self, name: &Name, declared: Vec<String>) -> Name {
-        let is_loose = !self.sources[name.span.file].path.ends_with(".kdl") && !self.is_library(name.span);
+        let is_loose = self.sources[name.span.file].cell(name.span.start).is_some();
         let found = declared
             .into_iter()
             .find(|declared| is_loose && declared.to_lowercase().replace('_', "-") == name.text.replace('_', "-"));

@@ -56,8 +56,8 @@ pub use statements::STATEMENTS;
 pub struct Condition {
     pub what: &'static str,
     pub expr: Expr,
-    /// For a `case`, the positions of the conditions that are tried before it.
-    pub earlier: Vec<usize>,
+    /// The conditions that are tried before it, by position, and how each must have come out.
+    pub earlier: Vec<(usize, bool)>,
 }
 
 #[derive(Default)]
@@ -292,6 +292,13 @@ impl<'a> Checker<'a> {
 
     fn note_condition(&mut self, what: &'static str, expr: &Expr) {
         self.conditions.push(Condition { what, expr: expr.clone(), earlier: Vec::new() });
+    }
+
+    /// Notes one of a row of conditions. The next is tried only if this one comes out as `goes_on_if`.
+    fn note_in_row(&mut self, what: &'static str, expr: &Expr, row: &mut Vec<(usize, bool)>, goes_on_if: bool) {
+        const MOST_COMPARED: usize = 16;
+        self.conditions.push(Condition { what, expr: expr.clone(), earlier: row.clone() });
+        row.extend((row.len() < MOST_COMPARED).then_some((self.conditions.len() - 1, goes_on_if)));
     }
 
     /// In an instrumented build, notes that a rule, branch or cell has been reached.

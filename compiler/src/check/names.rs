@@ -70,7 +70,14 @@ impl Checker<'_> {
         let candidates = if self.diagnostics.len() < 200 { candidates } else { Vec::new() };
         let diagnostic =
             self.diagnostics.add(Code::UnknownName, name.span, format!("there is no {what} called `{}`", name.text));
-        Some(diagnostic.suggest(&name.text, candidates.iter().map(String::as_str)))
+        diagnostic.suggest(&name.text, candidates.iter().map(String::as_str));
+        if diagnostic.fix.is_none()
+            && what.starts_with("tag")
+            && tagalong_rules::LIBRARIES.iter().any(|(library, _)| *library == name.text)
+        {
+            diagnostic.help(format!("declare it with `tag {0}`, or see what `use {0}` offers", name.text));
+        }
+        Some(diagnostic)
     }
 
     pub(super) fn clash(&mut self, name: &str, span: Span, earlier: Option<Span>) {
@@ -111,8 +118,16 @@ impl Checker<'_> {
     pub(super) fn stat(&mut self, name: &Name) -> Option<SlotId> {
         let Some((slot, declared)) = self.stats.get(&name.text) else {
             let is_fact = matches!(self.globals.item(&name.text), Some(Global::Fact(_)));
-            if let Some(diagnostic) = self.unknown("stat", name, self.stats.names(|_| true)).filter(|_| is_fact) {
-                diagnostic.help(format!("`{}` is a fact: it belongs to the world, so it stands alone", name.text));
+            let is_tag = self.member_index(EnumId::TAG, &name.text).is_some();
+            if let Some(diagnostic) =
+                self.unknown("stat", name, self.stats.names(|_| true)).filter(|_| is_fact || is_tag)
+            {
+                let kind = if is_fact {
+                    "a fact: it belongs to the world, so it stands alone".into()
+                } else {
+                    format!("a tag: write `who has {}`", name.text)
+                };
+                diagnostic.help(format!("`{}` is {kind}", name.text));
             }
             return None;
         };

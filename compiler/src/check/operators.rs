@@ -1,6 +1,8 @@
 //! The binary operators.
 
 use super::Checker;
+use super::frame::Rolls;
+use super::thresholds::IN_A_CONDITION;
 use crate::diagnostic::Code;
 use crate::ir::{Arithmetic, Comparison, Expr, ExprKind, Set, Stmt, StmtKind, Type};
 use crate::source::Span;
@@ -83,7 +85,15 @@ impl Checker<'_> {
         } else {
             (self.ordered(left), self.ordered(right))
         };
-        self.unify_pair(left, right).map_or(Expr::error(span), |(left, right)| left.compare(comparison, right))
+        match self.unify_pair(left, right) {
+            // An unlock's progress is read off its comparisons, even one between constants.
+            Some((left, right))
+                if comparison == Comparison::AtLeast && matches!(self.frame.rolls, Rolls::Barred(IN_A_CONDITION)) =>
+            {
+                Expr { kind: ExprKind::Compare(comparison, [left, right].into()), ty: Type::Bool, span }
+            }
+            pair => pair.map_or(Expr::error(span), |(left, right)| left.compare(comparison, right)),
+        }
     }
 
     /// Checks that a value can be compared with `<`.

@@ -25,10 +25,13 @@ impl Checker<'_> {
     pub(super) fn scenario(&mut self, declaration: &Declaration) -> Option<Scenario> {
         self.declaration_shape(
             declaration,
-            Shape::new("scenario \"NAME\" seed=N { ... }").props(&["seed", "each", "in"]).block(),
+            Shape::new("scenario \"NAME\" seed=N { ... }").props(&["seed", "seeds", "each", "in"]).block(),
         );
         let node = declaration.node;
         let seed = node.prop("seed").and_then(|seed| self.constant_int(seed, 0, "a seed")).unwrap_or(0) as u64;
+        let seeds = seed..seed
+            + node.prop("seeds").and_then(|seeds| self.constant_int(seeds, 1, "the number of seeds")).unwrap_or(1)
+                as u64;
         self.frame = Frame::default();
         self.frame.rolls = Rolls::Barred("a scenario");
         let mut each = None;
@@ -38,7 +41,7 @@ impl Checker<'_> {
         }
         let steps = self.steps(&declaration.children().collect::<Vec<_>>());
         self.frame = Frame::default();
-        Some(Scenario { name: declaration.name.text.clone(), span: node.span, seed, each, steps })
+        Some(Scenario { name: declaration.name.text.clone(), span: node.span, seeds, each, steps })
     }
 
     fn steps(&mut self, nodes: &[&Node]) -> Vec<Step> {
@@ -233,7 +236,7 @@ impl Checker<'_> {
             locals: self.frame.locals.clone(),
             result,
             body,
-            is_walled: false,
+            ..Function::default()
         };
         (probe, record, self.program.add(function))
     }

@@ -38,7 +38,7 @@ impl Checker<'_> {
     }
 
     fn branches(&mut self, nodes: &[&Node]) -> Stmt {
-        let (mut branches, mut otherwise) = (Vec::new(), Vec::new());
+        let (mut branches, mut otherwise, mut row) = (Vec::new(), Vec::new(), Vec::new());
         for node in nodes {
             if node.is("else") && node.args.first().and_then(Entry::string) == Some("if") {
                 self.diagnostics
@@ -50,6 +50,10 @@ impl Checker<'_> {
             } else if self.shape(node, Shape::new("if \"CONDITION\" { ... }").args(1).block()) && self.has_block(node) {
                 let ast = self.parse(&node.args[0]);
                 let condition = self.expr_as(&ast, &Type::Bool);
+                // A test of constants is a setting.
+                if condition.constant().is_none() {
+                    self.note_in_row("condition", &condition, &mut row, false);
+                }
                 let body = self.scoped(|this| {
                     this.assume(&ast, true);
                     [this.mark("branch", node.span), this.block(&node.children)].concat()
@@ -206,6 +210,13 @@ impl Checker<'_> {
                 match verb {
                     Some(verb) => diagnostic.guess(format!("{verb} {text}")),
                     None if text == "send" => diagnostic.guess("do"),
+                    None if matches!(text, "elif" | "elseif" | "elsif") => diagnostic.guess("else-if"),
+                    None if matches!(text, "for" | "foreach" | "while" | "repeat") => {
+                        diagnostic.help("a loop is written `each x in=SET { ... }`")
+                    }
+                    None if super::KEYWORDS.iter().any(|(keyword, _)| *keyword == text) => {
+                        diagnostic.help(format!("a `{text}` stands at the top of a file, outside any block"))
+                    }
                     None => diagnostic.suggest(text, STATEMENTS.into_iter().chain(["require"])),
                 };
                 if diagnostic.fix.as_ref().is_some_and(|fix| matches!(fix.replacement.as_str(), "let" | "spawn")) {

@@ -13,6 +13,8 @@ use crate::ir::{
 use crate::source::Span;
 use crate::syntax::tree::Entry;
 
+pub const IN_A_CONDITION: &str = "a threshold's or unlock's condition";
+
 impl Checker<'_> {
     pub(super) fn condition_function(
         &mut self,
@@ -22,17 +24,11 @@ impl Checker<'_> {
         what: Option<&'static str>,
         span: Span,
     ) -> FunctionId {
-        self.pure_function(
-            format!("the condition of {of}"),
-            span,
-            params,
-            "a threshold's or unlock's condition",
-            |this| {
-                let condition = entry.map_or(Expr::error(span), |entry| this.entry_as(entry, &Type::Bool));
-                what.into_iter().for_each(|what| this.note_condition(what, &condition));
-                condition
-            },
-        )
+        self.pure_function(format!("the condition of {of}"), span, params, IN_A_CONDITION, |this| {
+            let condition = entry.map_or(Expr::error(span), |entry| this.entry_as(entry, &Type::Bool));
+            what.into_iter().for_each(|what| this.note_condition(what, &condition));
+            condition
+        })
     }
 
     /// A check is skipped when nothing woke it, so it must not count against the call's steps.
@@ -61,8 +57,10 @@ impl Checker<'_> {
 
         let title = format!("threshold `{}`", named.name);
         let when = self.required(node, "when", "\"CONDITION\"");
-        let condition = self.condition_function(&title, &params, when, Some("threshold"), span);
-        let rearm = node.prop("rearm").map(|rearm| self.condition_function(&title, &params, Some(rearm), None, span));
+        let condition = self.condition_function(&title, &params, when, Some("threshold's condition"), span);
+        let rearm = node
+            .prop("rearm")
+            .map(|rearm| self.condition_function(&title, &params, Some(rearm), Some("`rearm=`"), span));
         let slot = self.program.add(Slot::new(named.clone(), Purpose::Threshold, has_self, Type::Bool, Vec::new()));
         let flag = |this: &Self| Place { slot, owner: this.frame.params.first().cloned(), keys: Vec::new() };
         let id = WatcherId(self.program.watchers.len());

@@ -95,11 +95,6 @@ impl<'a> Checker<'a> {
                 .add(Code::Missing, declaration.node.span, message)
                 .help("list them after the name, on the same line");
             self.doubt(declaration.node);
-        } else if self.program[id].members.is_empty() {
-            let message = format!("this library needs the pack to give `{}` some members", declaration.name.text);
-            self.diagnostics
-                .add(Code::Missing, declaration.node.span, message)
-                .help(format!("write `extend enum {} ...`", declaration.name.text));
         } else {
             for (new, old) in self.former_names(declaration) {
                 if let Some(index) = self.member(id, &new) {
@@ -205,7 +200,7 @@ impl<'a> Checker<'a> {
                 self.diagnostics.add(
                     Code::TooLarge,
                     entry.span,
-                    format!("at most {} may be given", limits::PARAMETERS),
+                    format!("a declaration has at most {} parameters or fields", limits::PARAMETERS),
                 );
                 break;
             }

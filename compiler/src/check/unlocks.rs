@@ -49,10 +49,11 @@ impl<'a> Checker<'a> {
         let shared = [("hint", Type::Text), ("progress", Type::Number), ("unlocks", status.list())]
             .map(|(name, ty)| self.reserve(format!("`{name}`"), nowhere, ty));
         let members = self.program[EnumId::UNLOCK].members.clone();
-        let progress_of = members
+        let progress_of: Vec<FunctionId> = members
             .iter()
             .map(|unlock| self.reserve(format!("the progress of `{}`", unlock.name), unlock.span, Type::Number))
             .collect();
+        shared.iter().chain(&progress_of).for_each(|&function| self.program[function].is_assembled = true);
         self.unlocks = Unlocks { earned: Some(earned), shared: shared.into(), progress_of };
 
         let earlier = self.globals.declare("unlocks", nowhere, Global::Callable(self.callables.len()));
@@ -119,7 +120,7 @@ impl<'a> Checker<'a> {
         let (title, id) = (format!("unlock `{}`", named.name), Expr::member(index, Type::UNLOCK, span));
         let is_earned = self.unlock_state("unlocked", id.clone());
         let when = self.required(node, "when", "\"CONDITION\"");
-        let condition = self.condition_function(&title, &[], when, Some("unlock"), span);
+        let condition = self.condition_function(&title, &[], when, Some("unlock's condition"), span);
         let is_due = self.pure_function(title.clone(), span, &[], "", |this| {
             Expr::all(vec![is_earned.clone().negated(), this.call_function(condition, Vec::new(), span)], span)
         });

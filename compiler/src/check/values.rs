@@ -92,6 +92,7 @@ impl<'a> Checker<'a> {
         );
         let Callable { function, params, .. } = self.callables[index].clone();
         let (node, span, ty) = (declaration.node, declaration.name.span, self.program[function].result.clone());
+        self.program[function].is_assembled = true;
         if !ty.is_numeric() {
             if ty != Type::Unknown {
                 self.diagnostics

@@ -17,6 +17,8 @@ pub struct Function {
     pub body: Vec<Stmt>,
     /// Its first parameter is an actor who may use only what it knows.
     pub is_walled: bool,
+    /// Its body is put together from many declarations, so a fault in using it is marked at the call.
+    pub is_assembled: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -29,7 +29,7 @@ pub fn format(text: &str) -> String {
             .unwrap_or(tokens.len())];
         if depth == 0 && !is_continued {
             let keyword = code.iter().map(|token| token.text).find(|word| !matches!(*word, "extend" | "override"));
-            table = matches!(keyword, Some("table" | "reactions")).then_some(lines.len());
+            table = matches!(keyword, Some("table" | "reactions" | "curve")).then_some(lines.len());
         }
         let continues = code.iter().any(|token| token.kind == Kind::Continuation);
         let is_row = depth == 1
@@ -78,6 +78,9 @@ fn cells(code: &[Token]) -> Vec<String> {
         });
         match cells.last_mut().filter(|_| joins) {
             Some(cell) => cell.push_str(token.text),
+            None if token.kind == Kind::Annotation && !token.text.contains(['"', '/']) => {
+                cells.push(token.text.replace([' ', '\t'], ""))
+            }
             None => cells.push(token.text.into()),
         }
     }
@@ -90,7 +93,7 @@ fn align(rows: &mut [&mut Line]) {
     for column in 0..columns {
         let cells = || rows.iter().filter_map(|row| row.cells.get(column));
         let width = cells().map(|cell| cell.width()).filter(|&width| width <= 200).max().unwrap_or(0);
-        let is_numeric = column > 0 && cells().skip(1).all(|cell| cell.replace('_', "").parse::<f64>().is_ok());
+        let is_numeric = column > 0 && cells().any(|cell| cell.replace('_', "").parse::<f64>().is_ok());
         for cell in rows.iter_mut().filter_map(|row| row.cells.get_mut(column)) {
             let padding = " ".repeat(width.saturating_sub(cell.width()));
             cell.insert_str(if is_numeric { 0 } else { cell.len() }, &padding);

@@ -2,6 +2,7 @@
 
 pub mod expression;
 pub mod format;
+pub mod mending;
 pub mod spelling;
 pub mod spreadsheet;
 pub mod tokens;

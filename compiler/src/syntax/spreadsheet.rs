@@ -18,16 +18,21 @@ struct Cell {
     column: usize,
 }
 
-/// Gives the header and rows as if they had been typed in the table's block.
+/// Gives the header and rows as if they had been typed in the table's block. `corner` may head the rows' names.
 pub fn read(
     files: &dyn Files,
     path: &str,
+    corner: &str,
     named_at: Span,
     sources: &mut Sources,
     diagnostics: &mut Diagnostics,
 ) -> Option<Vec<Node>> {
     let is_workbook = path.to_lowercase().ends_with(".xlsx");
-    let text = files.read(path).and_then(|bytes| if is_workbook { first_sheet(bytes) } else { decode(&bytes) });
+    let text = files.read(path).and_then(|bytes| match path.to_lowercase().rsplit('.').next() {
+        Some("xlsx") => first_sheet(bytes),
+        Some("xls" | "ods" | "numbers") => Err("save it as `.xlsx` or CSV".into()),
+        _ => decode(&bytes).map(|text| padding_inside_quotes(&text)),
+    });
     let text = text
         .inspect_err(|reason| {
             _ = diagnostics.add(Code::UnreadableFile, named_at, format!("cannot read `{path}`: {reason}"))
@@ -46,7 +51,20 @@ pub fn read(
         return None;
     }
     let before = diagnostics.len();
-    let nodes = Sheet { has_decimal_commas: separator == b';', is_workbook, diagnostics }.nodes(&rows, named_at);
+    sources.set_cells(file, rows.iter().flatten().map(|cell| (cell.span.start, cell.row, cell.column)).collect());
+    let shows = |mark: char| {
+        rows.iter().flatten().any(|cell| {
+            cell.text.trim_start_matches(['+', '-']).split_once(mark).is_some_and(|(whole, rest)| {
+                [whole, rest].iter().all(|part| part.parse::<u64>().is_ok()) && (rest.len() != 3 || whole == "0")
+            })
+        })
+    };
+    let decimal_mark = match (separator == b';' || shows(','), shows('.')) {
+        (true, false) => Some(','),
+        (false, _) => Some('.'),
+        (true, true) => None,
+    };
+    let nodes = Sheet { decimal_mark, is_workbook, diagnostics }.nodes(&rows, corner, named_at);
     nodes.filter(|_| diagnostics.len() == before)
 }
 
@@ -82,6 +100,20 @@ fn first_sheet(bytes: Vec<u8>) -> Result<String, String> {
     Ok(text)
 }
 
+/// Turns `a, "b, c"` into `a," b, c"`, since a quote counts only at the very start of a cell.
+fn padding_inside_quotes(text: &str) -> String {
+    let mut parts: Vec<String> = text.split('"').map(String::from).collect();
+    for outside in (0..parts.len() - 1).step_by(2) {
+        let bare = parts[outside].trim_end_matches(' ');
+        if bare.ends_with([',', ';', '\t', '\n']) {
+            let length = bare.len();
+            let padding = parts[outside].split_off(length);
+            parts[outside + 1].insert_str(0, &padding);
+        }
+    }
+    parts.join("\"")
+}
+
 /// The rows that have anything in them, without their trailing empty cells.
 fn split(file: FileId, text: &str, separator: u8) -> Vec<Vec<Cell>> {
     let mut reader =
@@ -114,7 +146,8 @@ fn split(file: FileId, text: &str, separator: u8) -> Vec<Vec<Cell>> {
 }
 
 struct Sheet<'a> {
-    has_decimal_commas: bool,
+    /// `None` if its cells use both.
+    decimal_mark: Option<char>,
     is_workbook: bool,
     diagnostics: &'a mut Diagnostics,
 }
@@ -124,7 +157,7 @@ fn name(cell: &Cell) -> Name {
 }
 
 impl Sheet<'_> {
-    fn nodes(&mut self, rows: &[Vec<Cell>], named_at: Span) -> Option<Vec<Node>> {
+    fn nodes(&mut self, rows: &[Vec<Cell>], corner: &str, named_at: Span) -> Option<Vec<Node>> {
         let filled = |row: &Vec<Cell>| row.iter().filter(|cell| !cell.text.is_empty()).count();
         // Titles above the header are narrower than the table. The header's own corner may be blank.
         let mut widths: Vec<usize> = rows.iter().map(Vec::len).collect();
@@ -133,26 +166,57 @@ impl Sheet<'_> {
         let is_header = |row: &Vec<Cell>| {
             row.len() >= usual && (filled(row) > 1 || (usual == 2 && row[0].text.is_empty())) && row[0].text != "sep="
         };
-        let Some((header, body)) = rows[rows.iter().position(is_header).unwrap_or(rows.len())..].split_first() else {
+        let is_corner = |cell: &Cell| name(cell).text.replace('_', "-") == corner.to_lowercase().replace('_', "-");
+        let start = rows
+            .iter()
+            .position(|row| is_header(row) && row.iter().any(is_corner))
+            .or_else(|| rows.iter().position(is_header));
+        let Some((header, body)) = rows[start.unwrap_or(rows.len())..].split_first() else {
             self.diagnostics
                 .add(Code::TableShape, named_at, "this spreadsheet has no table in it")
                 .help("it needs a header, and rows of at least two cells");
             return None;
         };
 
+        if let Some(number) = header.iter().find(|cell| cell.text.parse::<f64>().is_ok()) {
+            self.reject(
+                number,
+                "holds a number where a heading belongs",
+                "the header needs a cell above every column, the rows' names included",
+            );
+            return None;
+        }
         let is_used = |&index: &usize| {
             body.iter().chain([header]).any(|row| row.get(index).is_some_and(|cell| !cell.text.is_empty()))
         };
-        let used: Vec<usize> =
+        let mut columns: Vec<usize> =
             (0..body.iter().map(Vec::len).max().unwrap_or(0).max(header.len())).filter(is_used).collect();
-        let (&key, columns) = used.split_first()?;
-        let mut nodes = vec![self.node(header, key, columns, |_, cell| Some(Entry::word(&name(cell).text, cell.span)))];
-        // A cell with no heading is one mistake, not one for every other row.
-        if nodes[0].args.len() == columns.len() {
-            nodes.extend(body.iter().map(|row| {
-                self.filled(row, key);
-                self.node(row, key, columns, Self::entry)
-            }));
+        let is_blank = |column: usize| header.get(column).is_none_or(|cell| cell.text.is_empty());
+        let named = columns
+            .iter()
+            .position(|&column| header.get(column).is_some_and(is_corner))
+            .filter(|_| !is_blank(columns[0]));
+        let key = columns.remove(named.unwrap_or(0));
+        if let Some(stray) = columns
+            .iter()
+            .filter(|&&column| is_blank(column))
+            .find_map(|&column| body.iter().find_map(|row| row.get(column).filter(|cell| !cell.text.is_empty())))
+        {
+            self.reject(stray, "has no heading above it", "name its column, or move it above the header");
+            return None;
+        }
+        let mut nodes =
+            vec![self.node(header, key, &columns, |_, cell| Some(Entry::word(&name(cell).text, cell.span)))];
+        for row in body {
+            if filled(row) == 1 && columns.len() > 1 {
+                self.reject(
+                    &row[row.len() - 1],
+                    "stands alone in its row",
+                    "fill the row in; a note goes above the header",
+                );
+            } else if self.filled(row, key).is_some() {
+                nodes.push(self.node(row, key, &columns, Self::entry));
+            }
         }
         Some(nodes)
     }
@@ -178,32 +242,21 @@ impl Sheet<'_> {
             self.reject(
                 &Cell { text: String::new(), span, row: last.row, column: index + 1 },
                 "is empty",
-                "fill it in; for no effect, write 0",
+                "fill it in: a number that has no effect is 0",
             );
         }
         cell
     }
 
     fn reject(&mut self, cell: &Cell, problem: &str, help: &str) {
-        let mut letters = Vec::new();
-        let mut number = cell.column;
-        while number > 0 {
-            letters.insert(0, char::from(b'A' + ((number - 1) % 26) as u8));
-            number = (number - 1) / 26;
-        }
-        let message = format!(
-            "the cell in row {}, column {} ({}{}) {problem}",
-            cell.row,
-            cell.column,
-            String::from_iter(letters),
-            cell.row
-        );
+        let message = format!("the cell in {} {problem}", cell_name(cell.row, cell.column));
         self.diagnostics.add(Code::BadCell, cell.span, message).help(help);
     }
 
     /// Keeps the cell's text, and beside it what it would mean as anything but text.
     fn entry(&mut self, cell: &Cell) -> Option<Entry> {
         if cell.text.starts_with('#')
+            && !cell.text.contains(|character: char| character.is_lowercase() || character == ' ')
             && (cell.text.ends_with(['!', '?']) || cell.text == "#N/A" || cell.text.starts_with("###"))
         {
             self.reject(
@@ -234,9 +287,6 @@ impl Sheet<'_> {
                 "the spreadsheet may have converted it; format the cell as a number and type it again",
             ));
         }
-        if !digits.starts_with(|character: char| character.is_ascii_digit() || character == '.') {
-            return Ok(None);
-        }
         if let Some(percent) =
             plain.strip_suffix('%').filter(|number| number.trim().replace(',', ".").parse::<f64>().is_ok())
         {
@@ -245,27 +295,36 @@ impl Sheet<'_> {
                 "format the cell as a plain number",
             ));
         }
-        let foreign = if self.has_decimal_commas { '.' } else { ',' };
-        let may_be_grouped = digits.split_once(foreign).is_some_and(|(whole, rest)| {
-            (1..=3).contains(&whole.len())
-                && whole != "0"
-                && rest.split(['.', ',']).next().is_some_and(|group| group.len() == 3)
-        });
-        let may_be_grouped = may_be_grouped
-            || (self.has_decimal_commas
-                && digits.split_once(',').is_some_and(|(whole, rest)| whole != "0" && rest == "000"));
         let is_numeric = digits.chars().all(|character| character.is_ascii_digit() || ".,".contains(character));
-        if may_be_grouped && is_numeric && !(self.is_workbook && !digits.contains(',')) {
+        let may_group = |mark: char| {
+            digits.split_once(mark).is_some_and(|(whole, rest)| {
+                let group = rest.split(['.', ',']).next().unwrap_or_default();
+                (1..=3).contains(&whole.len())
+                    && whole != "0"
+                    && group.len() == 3
+                    && (self.decimal_mark != Some(mark) || (mark == ',' && rest == "000"))
+            })
+        };
+        if is_numeric && (may_group(',') || (may_group('.') && !self.is_workbook)) {
             return Err((
                 format!("holds `{text}`, where the mark could be a decimal point or could group thousands"),
                 "write it without grouping, or with another number of decimals",
             ));
         }
-        Ok(match (plain.parse(), plain.replace(',', ".").parse::<f64>()) {
-            (Ok(int), _) => Some(Value::Int(int)),
-            (_, Ok(number)) if number.is_finite() => Some(Value::Number(number)),
-            _ => None,
-        })
+        // `(3)` and `3-5` would read as sums, and mean something else to their writer.
+        let is_expression = text.starts_with('[')
+            || (text.contains(char::is_alphabetic)
+                && !text.starts_with(['=', '#'])
+                && !["n/a", "err:"].iter().any(|error| text.to_lowercase().starts_with(error)));
+        match (plain.parse(), plain.replace(',', ".").parse::<f64>()) {
+            (Ok(int), _) => Ok(Some(Value::Int(int))),
+            (_, Ok(number)) if number.is_finite() => Ok(Some(Value::Number(number))),
+            _ if is_expression => Ok(None),
+            _ => Err((
+                format!("holds `{text}`, which is not a plain number or a name"),
+                "write a number as digits alone, with `-` in front if it is negative",
+            )),
+        }
     }
 }
 
@@ -281,4 +340,11 @@ fn is_date(text: &str) -> bool {
             parts.iter().all(|part| is_number(part) || is_month(part)) && parts.iter().any(|part| is_number(part));
         are_dates && (parts.len() >= least || (parts.len() > 1 && parts.iter().any(|part| is_month(part))))
     })
+}
+
+/// `row 3, column 2 (B3)`.
+pub fn cell_name(row: usize, column: usize) -> String {
+    let places = std::iter::successors(column.checked_sub(1), |place| (place / 26).checked_sub(1));
+    let letters: Vec<char> = places.map(|place| char::from(b'A' + (place % 26) as u8)).collect();
+    format!("row {row}, column {column} ({}{row})", String::from_iter(letters.iter().rev()))
 }

@@ -85,8 +85,25 @@ fn next_token(text: &str, first: char) -> (Kind, usize) {
             Some(end) if text[1 + end..].starts_with(')') => (Kind::Annotation, end + 2),
             _ => (Kind::Word, word_length(text)),
         },
-        _ => (Kind::Word, word_length(text)),
+        _ => (Kind::Word, curly_length(text, first).unwrap_or_else(|| word_length(text))),
     }
+}
+
+/// Text in a word processor's quotes is one word, so that it is one mistake.
+fn curly_length(text: &str, opener: char) -> Option<usize> {
+    let closers: [&[char]; 2] = match opener {
+        '“' | '„' | '«' | '”' => [&['”', '“', '»'], &['"']],
+        '‘' => [&['’'], &['\'']],
+        _ => return None,
+    };
+    let end = text.floor_char_boundary(crate::limits::EXPRESSION_BYTES);
+    let line = &text[..line_length(&text[..end])];
+    let ends_word = |&end: &usize| {
+        end > opener.len_utf8() && (end == line.len() || line[end..].starts_with([' ', '\t', ';', '}', ',']))
+    };
+    closers
+        .into_iter()
+        .find_map(|closers| line.match_indices(closers).map(|(at, closer)| at + closer.len()).find(ends_word))
 }
 
 fn word_length(text: &str) -> usize {

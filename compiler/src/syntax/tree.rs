@@ -121,22 +121,32 @@ pub fn parse(file: FileId, text: &str, diagnostics: &mut Diagnostics) -> Option<
     // One declaration at a time, so that a slip in one hides nothing in the others.
     for declaration in declarations(&tokens) {
         let (Some(first), Some(last)) = (declaration.first(), declaration.last()) else { continue };
-        let next_slip = slips.get(slips.partition_point(|slip| slip.start < first.start));
+        let within = &slips[slips.partition_point(|slip| slip.start < first.start)
+            ..slips.partition_point(|slip| slip.start < last.end())];
         let converter = Converter { file, text, base: first.start, tokens: declaration };
-        match next_slip
-            .is_none_or(|slip| slip.start >= last.end())
-            .then(|| converter.parse(last.end(), diagnostics))
-            .flatten()
-        {
+        let left_out: Option<Vec<&[Token]>> =
+            within.iter().map(|slip| converter.plain_statement_at(slip.start)).collect();
+        document.skipped.extend(
+            left_out
+                .iter()
+                .flatten()
+                .filter(|statement| statement[0].text == "let")
+                .map(|statement| words(&statement[..statement.len().min(3)])),
+        );
+        match left_out.and_then(|left_out| converter.parse(last.end(), &left_out, diagnostics)) {
             Some(nodes) => document.nodes.extend(nodes),
-            None => {
-                let code = declaration.iter().filter(|token| matches!(token.kind, Kind::Word | Kind::Quoted));
-                let words = code.flat_map(|token| token.text.split([',', '"'])).filter(|word| !word.is_empty());
-                document.skipped.push(words.map(String::from).collect());
-            }
+            None => document.skipped.push(words(declaration)),
         }
     }
     Some(document)
+}
+
+fn words(tokens: &[Token]) -> Vec<String> {
+    let code = tokens.iter().filter(|token| matches!(token.kind, Kind::Word | Kind::Quoted));
+    let words = code.flat_map(|token| {
+        token.text.split(|character: char| !character.is_alphanumeric() && !"-_".contains(character))
+    });
+    words.filter(|word| !word.is_empty()).map(String::from).collect()
 }
 
 /// Splits after each top-level node. Comments go with the node that follows them.
@@ -163,11 +173,45 @@ struct Converter<'a> {
 }
 
 impl Converter<'_> {
-    fn parse(&self, end: usize, diagnostics: &mut Diagnostics) -> Option<Vec<Node>> {
+    /// The statement in a block that holds this offset, if nothing else depends on its being there.
+    fn plain_statement_at(&self, offset: usize) -> Option<&[Token<'_>]> {
+        const PLAIN: [&str; 15] = [
+            "let", "set", "add", "append", "remove", "tag", "untag", "emit", "run", "do", "schedule", "cancel",
+            "despawn", "decide", "send",
+        ];
+        let is_end = |token: &Token| {
+            token.is_comment()
+                || matches!(token.kind, Kind::Newline | Kind::Semicolon | Kind::Open | Kind::Close | Kind::Continuation)
+        };
+        let (before, after) = self.tokens.split_at(self.token_at(offset));
+        let (start, end) = (before.iter().rposition(is_end)? + 1, before.len() + after.iter().position(is_end)?);
+        let is_whole = [start - 1, end].iter().all(|&index| self.tokens[index].kind != Kind::BlockComment)
+            && !matches!(self.tokens[end].kind, Kind::Open | Kind::Continuation);
+        let is_nested = self.tokens[..start].iter().any(|token| token.kind == Kind::Open)
+            && self.tokens[..start - 1].last().is_none_or(|token| token.kind != Kind::Continuation);
+        Some(&self.tokens[start..end]).filter(|statement| {
+            end > before.len()
+                && is_whole
+                && is_nested
+                && statement.first().is_some_and(|first| PLAIN.contains(&first.text))
+        })
+    }
+
+    fn parse(&self, end: usize, left_out: &[&[Token]], diagnostics: &mut Diagnostics) -> Option<Vec<Node>> {
         // The kdl crate recurses on block comments and on runs of `/-`, so it is shown neither.
         let mut source = self.text[self.base..end].to_string();
-        for comment in self.tokens.iter().filter(|token| token.kind == Kind::BlockComment) {
-            source.replace_range(comment.start - self.base..comment.end() - self.base, &" ".repeat(comment.text.len()));
+        let endings = left_out
+            .iter()
+            .filter_map(|statement| self.tokens.get(self.token_at(statement.last()?.end())))
+            .filter(|token| token.kind == Kind::Semicolon);
+        for hidden in self
+            .tokens
+            .iter()
+            .filter(|token| token.kind == Kind::BlockComment)
+            .chain(left_out.iter().copied().flatten())
+            .chain(endings)
+        {
+            source.replace_range(hidden.start - self.base..hidden.end() - self.base, &" ".repeat(hidden.text.len()));
         }
         let mut code = self
             .tokens
@@ -190,10 +234,39 @@ impl Converter<'_> {
                     end: self.text.ceil_char_boundary(span.end),
                     ..span
                 };
-                let cause = first.and_then(|first| first.message.as_deref()).unwrap_or("unexpected text");
-                let help = "anything but a plain name or number goes in double quotes";
+                // The kdl crate's own words for these name the block around the slip, not the slip.
+                let is_quote_apart = |pair: &&[Token]| {
+                    pair[0].end() == pair[1].start
+                        && pair.iter().any(|token| token.kind == Kind::Quoted)
+                        && pair.iter().all(|token| matches!(token.kind, Kind::Word | Kind::Quoted))
+                };
+                let is_badly_escaped = |token: &&Token| {
+                    token.kind == Kind::Quoted
+                        && token.text.contains('\\')
+                        && KdlDocument::parse_v2(token.text).is_err()
+                };
+                let (token, message, help) =
+                    match (self.tokens.windows(2).find(is_quote_apart), self.tokens.iter().find(is_badly_escaped)) {
+                        (Some(pair), _) => (
+                            Some(&pair[1]),
+                            "a quote ends the text here, but more follows",
+                            "inside text, write a quote as `\\\"`; between two values, put a space",
+                        ),
+                        (_, Some(token)) => (
+                            Some(token),
+                            "a backslash in text starts an escape",
+                            "write `\\\\` for a backslash, or `/` in a path",
+                        ),
+                        _ => {
+                            (None, "this is not valid KDL", "anything but a plain name or number goes in double quotes")
+                        }
+                    };
                 diagnostics
-                    .add(Code::Syntax, span, format!("this is not valid KDL: {}", cause.to_lowercase()))
+                    .add(
+                        Code::Syntax,
+                        token.map_or(span, |token| Span::new(self.file, token.start, token.end())),
+                        message,
+                    )
                     .help(help);
                 None
             }

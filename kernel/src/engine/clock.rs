@@ -120,7 +120,7 @@ impl Advance {
         } else {
             undo(mark);
             output::truncate(result_length);
-            self.report_failure(name.unwrap_or_else(watch::last_checked));
+            self.report_failure(name.unwrap_or_else(watch::last_to_act));
         }
         scratch::reset();
         self.keep_within_limits()?;

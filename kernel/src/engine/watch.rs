@@ -24,7 +24,7 @@ struct Watch {
     woken: Vec<Woken>,
     /// Actors still to check for the current watcher, as `(-rank, actor)` so that the earliest comes first.
     waiting: BinaryHeap<(Word, Word)>,
-    last_checked: usize,
+    last_to_act: usize,
 }
 
 static WATCH: Global<Watch> = Global::new(Watch {
@@ -32,7 +32,7 @@ static WATCH: Global<Watch> = Global::new(Watch {
     awake_count: 0,
     woken: Vec::new(),
     waiting: BinaryHeap::new(),
-    last_checked: 0,
+    last_to_act: 0,
 });
 
 #[inline(always)]
@@ -94,8 +94,8 @@ pub fn sleep() {
     }
 }
 
-pub fn last_checked() -> Word {
-    pack::watchers().get(WATCH.get().last_checked).map_or(0, |watcher| watcher.name.word())
+pub fn last_to_act() -> Word {
+    pack::watchers().get(WATCH.get().last_to_act).map_or(0, |watcher| watcher.name.word())
 }
 
 /// One pass in source order. Gives whether anything fired.
@@ -103,9 +103,12 @@ pub fn check_woken() -> bool {
     let (mut fired, mut from) = (false, 0);
     while !failure::failed() {
         let Some(index) = take_awake(from) else { break };
-        WATCH.get().last_checked = index;
         let watcher = &pack::watchers()[index];
-        fired |= if watcher.tag == NO_TAG { check(watcher, NONE) } else { check_members(index, watcher) };
+        let fires = if watcher.tag == NO_TAG { check(watcher, NONE) } else { check_members(index, watcher) };
+        if fires || failure::failed() {
+            WATCH.get().last_to_act = index;
+        }
+        fired |= fires;
         from = index + 1;
     }
     fired

@@ -39,7 +39,7 @@ impl PackFiles {
         let (folder, roots) = match path.file_name().map(|name| name.to_string_lossy()).filter(|_| path.is_file()) {
             None => (path, Self::in_pack_folder(path)?),
             Some(name) if name == "pack.kdl" => (parent, Self::in_pack_folder(parent)?),
-            Some(name) if name.ends_with(".kdl") => (parent, vec![name.into()]),
+            Some(name) if name.to_lowercase().ends_with(".kdl") => (parent, vec![name.into()]),
             Some(_) => {
                 return Err(Usage(format!(
                     "`{}` is not a pack: that is a `.kdl` file, or a folder with a `pack.kdl`",
@@ -99,7 +99,9 @@ impl PackFiles {
                 }
                 entry => entry.with_context(|| format!("cannot list `{}`", folder.display()))?,
             };
-            if entry.file_type().is_file() && entry.path().extension().is_some_and(|extension| extension == "kdl") {
+            if entry.file_type().is_file()
+                && entry.path().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("kdl"))
+            {
                 let parts: Vec<_> =
                     entry.path().strip_prefix(&base)?.iter().map(|part| part.to_string_lossy()).collect();
                 found.push(parts.join("/"));

@@ -1,9 +1,7 @@
 //! One pack as last checked, and its spans as the editor counts them: lines, and UTF-16 units.
 
-use std::sync::Arc;
-
 use lsp_types::{DiagnosticRelatedInformation, DiagnosticSeverity, Location, NumberOrString, Position, Range, Url};
-use tagalong_compiler::{Compilation, Diagnostic, FileId, Source, Span, Symbol};
+use tagalong_compiler::{Compilation, Diagnostic, FileId, Source, Span};
 use tagalong_files::PackFiles;
 
 pub struct Analysis {
@@ -11,8 +9,8 @@ pub struct Analysis {
     pub compilation: Compilation,
     /// For each source.
     pub urls: Vec<Option<Url>>,
-    /// From the last time that the pack could be read, for completion while it cannot.
-    pub known: Arc<Vec<Symbol>>,
+    /// The pack with its open texts and blocks closed, if it cannot be read as it is.
+    pub mended: Option<Box<Analysis>>,
 }
 
 pub fn position(source: &Source, offset: usize) -> Position {

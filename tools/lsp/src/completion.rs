@@ -39,6 +39,37 @@ enum Wanted<'a> {
     Names(Vec<&'static str>, Vec<&'static str>),
     /// `name=` for each parameter of this event, outcome, routine or decision.
     Arguments(&'a str),
+    /// `name=` for each of these properties, and for each stat if they are an actor's.
+    Properties(&'static [&'static str], bool),
+    /// The members of this enum, or of the type of this stat or parameter.
+    Members(&'a str),
+    /// What follows this name and a `.`.
+    Parts(&'a str),
+}
+
+fn properties(keyword: &str) -> Option<&'static [&'static str]> {
+    Some(match keyword {
+        "stat" | "fact" => &["min", "max", "default", "by", "was"],
+        "value" => &["base", "from", "where", "min", "max"],
+        "table" => &["rows", "columns", "default", "from"],
+        "reactions" => &["by", "changes", "among", "where", "default", "from"],
+        "threshold" => &["for", "when", "rearm", "once"],
+        "unlock" => &["when", "hint"],
+        "ability" => &["stacks"],
+        "on" => &["when", "id"],
+        "every" => &["id"],
+        "each" => &["in", "where", "by", "first"],
+        "option" | "move" => &["when", "each", "in"],
+        "require" => &["else"],
+        "line" => &["when", "priority"],
+        "scenario" => &["seed", "seeds", "each", "in"],
+        "actor" => &[],
+        _ => return None,
+    })
+}
+
+fn last_name(text: &str) -> &str {
+    text.rsplit(|character: char| !character.is_alphanumeric() && !"-_".contains(character)).next().unwrap_or_default()
 }
 
 /// `before` is the file up to the word being typed.
@@ -50,6 +81,7 @@ fn wanted(before: &str) -> Option<Wanted<'_>> {
             '"' => is_quoted = !is_quoted,
             '/' if !is_quoted && line[at..].starts_with("//") => return None,
             '{' | '}' | ';' if !is_quoted => start = at + 1,
+            '/' if !is_quoted && line[..at].ends_with('*') => start = at + 1,
             _ => {}
         }
     }
@@ -58,15 +90,16 @@ fn wanted(before: &str) -> Option<Wanted<'_>> {
     typed.drain(..usize::from(is_edit));
     let names = |kinds: &[&[&'static str]], words: &[&'static str]| Some(Wanted::Names(kinds.concat(), words.into()));
     let last = typed.last().copied().unwrap_or_default();
-    let is_top_level = is_edit || (start == 0 && line.is_empty());
+    let is_top_level = is_edit || (!line.starts_with([' ', '\t']) && !line[..start].contains('{'));
     match (line.chars().next_back(), &typed[..]) {
-        (Some('.'), _) if !line.ends_with("..") => names(&[&["stat", "field"]], &[]),
-        (Some(':'), _) if line.ends_with("::") => names(&[&["member"]], &[]),
+        (Some('.'), _) if !line.ends_with("..") => Some(Wanted::Parts(last_name(line.trim_end_matches(['.', '?'])))),
+        (Some(':'), _) if line.ends_with("::") => Some(Wanted::Members(last_name(line.trim_end_matches(':')))),
         (Some('('), _) if !is_quoted => {
             names(&[&["enum", "record"]], &["bool", "int", "number", "text", "actor", "tag", "ability", "unlock"])
         }
         _ if ["has", "among=", "for=", "from="].contains(&last) => names(&[TAGS], &[]),
         _ if last == "changes=" || (last == "by=" && typed[0] == "reactions") => names(&[&["stat"]], &[]),
+        (Some('='), ["actor", ..]) if !is_quoted => Some(Wanted::Members(last_name(line.trim_end_matches('=')))),
         _ if is_quoted || line.ends_with('=') => in_an_expression(),
         (_, []) if is_top_level => names(
             &[],
@@ -94,7 +127,9 @@ fn wanted(before: &str) -> Option<Wanted<'_>> {
         (_, ["cancel"] | ["schedule", _]) => names(&[EVENTS, &["routine"]], &[]),
         (_, ["decide", _]) => names(&[&["decision"]], &[]),
         (_, ["tag" | "untag", _] | ["tags", ..]) => names(&[TAGS], &[]),
-        (_, ["actor", _, ..]) => names(&[&["stat"]], &[]),
+        (Some(' '), [keyword, _, ..]) if let Some(known) = properties(keyword) => {
+            Some(Wanted::Properties(known, *keyword == "actor"))
+        }
         (
             _,
             ["emit" | "expect" | "expect-no" | "do" | "send" | "preview" | "run" | "cancel", name, ..]
@@ -141,7 +176,8 @@ fn item(label: String, symbol: Option<&Symbol>) -> CompletionItem {
 impl Workspace {
     pub fn complete(&self, at: &TextDocumentPositionParams) -> Option<Vec<CompletionItem>> {
         let (analysis, cursor) = self.cursor(at)?;
-        let (symbols, text) = (&analysis.known, &analysis.compilation.sources[cursor.file].text[..cursor.start]);
+        let (symbols, text) =
+            (&analysis.compilation.outline.symbols, &analysis.compilation.sources[cursor.file].text[..cursor.start]);
         let before = text.trim_end_matches(|character: char| character.is_alphanumeric() || "-_".contains(character));
         let is_within = |owner: &Symbol, span: Span| owner.extents.iter().any(|extent| extent.contains(span));
         // The cursor's declaration, and for a rule the event whose parameters it sees.
@@ -165,7 +201,49 @@ impl Workspace {
                 || owners.iter().any(|owner| is_within(owner, symbol.span))
         };
 
+        let sources = &analysis.compilation.sources;
+        // The `(type)` that stands before a name where it is declared.
+        let type_of = |name: &str| {
+            symbols.iter().filter(|symbol| symbol.name == name).filter(is_in_scope).find_map(|symbol| {
+                Some(
+                    sources[symbol.span.file].text[..symbol.span.start]
+                        .strip_suffix(')')?
+                        .rsplit_once('(')?
+                        .1
+                        .trim_end_matches('?'),
+                )
+            })
+        };
+        let parts_of = |kind: &str, owner: Option<&str>| {
+            let owner = symbols.iter().find(|symbol| {
+                matches!(symbol.kind.as_str(), "enum" | "record") && Some(symbol.name.as_str()) == owner
+            })?;
+            Some(
+                symbols
+                    .iter()
+                    .filter(|symbol| symbol.kind == kind && is_within(owner, symbol.span))
+                    .map(|symbol| item(symbol.name.clone(), Some(symbol)))
+                    .collect::<Vec<_>>(),
+            )
+        };
+        let all = |kind: &'static str, suffix: &'static str| {
+            symbols
+                .iter()
+                .filter(move |symbol| symbol.kind == kind)
+                .map(move |symbol| item(symbol.name.clone() + suffix, Some(symbol)))
+        };
         let mut items: Vec<CompletionItem> = match wanted(before)? {
+            Wanted::Members(name) => parts_of("member", Some(name))
+                .or_else(|| parts_of("member", type_of(name)))
+                .unwrap_or_else(|| all("actor", "").chain(all("const", "")).collect()),
+            Wanted::Parts(name) => parts_of("field", type_of(name)).unwrap_or_else(|| {
+                all("stat", "").chain(all("field", "").filter(|_| type_of(name).is_none() && name != "self")).collect()
+            }),
+            Wanted::Properties(known, of_actor) => known
+                .iter()
+                .map(|name| item(format!("{name}="), None))
+                .chain(all("stat", "=").filter(|_| of_actor))
+                .collect(),
             Wanted::Names(kinds, words) => {
                 let named = symbols.iter().filter(|symbol| kinds.contains(&symbol.kind.as_str())).filter(is_in_scope);
                 named

@@ -34,7 +34,7 @@ impl Workspace {
             let fix = diagnostic.fix.as_ref()?;
             Some(CodeActionOrCommand::CodeAction(CodeAction {
                 title: if fix.replacement.trim().is_empty() {
-                    "Remove this".into()
+                    if fix.replacement.is_empty() { "Remove this" } else { "Write a plain space" }.into()
                 } else {
                     format!("Write `{}`", fix.replacement.trim())
                 },
@@ -63,14 +63,14 @@ impl Workspace {
         let (sources, declared) =
             (&analysis.compilation.sources, analysis.name_at(cursor).context("there is no name here")?.1);
         ensure!(
-            !analysis.compilation.has_errors(),
+            self.analysis(&at.text_document.uri).is_some_and(|whole| !whole.compilation.has_errors()),
             "mend the pack's errors first, so that no use of the name is missed"
         );
         let old_name = sources.text(declared);
         let mut spans: Vec<Span> = [declared]
             .into_iter()
             .chain(analysis.uses(declared))
-            .filter(|span| sources.text(*span) == old_name)
+            .filter(|span| sources.text(*span) == old_name || !sources[span.file].path.ends_with(".kdl"))
             .collect();
         spans.sort();
         if let Some(fixed) = spans.iter().map(|span| &sources[span.file]).find(|source| !source.path.ends_with(".kdl"))

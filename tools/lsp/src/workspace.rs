@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use lsp_types::{PublishDiagnosticsParams, TextDocumentPositionParams, Url};
 use tagalong_compiler::{Files, Options, Source, Span, compile};
@@ -50,6 +49,7 @@ impl Workspace {
 
     pub fn cursor(&self, at: &TextDocumentPositionParams) -> Option<(&Analysis, Span)> {
         let analysis = self.analysis(&at.text_document.uri)?;
+        let analysis = analysis.mended.as_deref().unwrap_or(analysis);
         Some((analysis, analysis.cursor(analysis.file(&at.text_document.uri)?, at.position)))
     }
 
@@ -57,7 +57,7 @@ impl Workspace {
         if !std::mem::take(&mut self.is_stale) && !self.packs.values().any(|analysis| analysis.files.have_changed()) {
             return;
         }
-        let earlier = std::mem::take(&mut self.packs);
+        self.packs.clear();
         let path_of = |url: &Url| Some((url.to_file_path().ok()?, url.clone()));
         let folder_of =
             |path: &Path| path.ancestors().skip(1).find(|folder| folder.join("pack.kdl").is_file()).map(PathBuf::from);
@@ -68,7 +68,12 @@ impl Workspace {
             let is_library = self.libraries.as_ref().is_some_and(|folder| path.starts_with(folder));
             if self.analysis(&url).is_none() && !is_library {
                 let root = folder_of(&path).unwrap_or_else(|| path.clone());
-                let analysis = self.analyse(&root, earlier.get(&root));
+                let mut analysis = self.analyse(self.files(&root));
+                if analysis.compilation.outline.symbols.is_empty() {
+                    let mut files = self.files(&root);
+                    files.unsaved.values_mut().for_each(|text| *text = tagalong_compiler::close_what_is_open(text));
+                    analysis.mended = Some(self.analyse(files).into());
+                }
                 self.packs.insert(root, analysis);
             }
         }
@@ -91,8 +96,7 @@ impl Workspace {
         self.packs.iter().find(|(_, analysis)| std::ptr::eq(*analysis, of)).map(|(root, _)| root.as_path())
     }
 
-    fn analyse(&mut self, root: &Path, earlier: Option<&Analysis>) -> Analysis {
-        let files = self.files(root);
+    fn analyse(&mut self, files: PackFiles) -> Analysis {
         let compilation = compile(&files, Options { check_only: true, ..Options::default() });
         let open: HashMap<String, Url> =
             self.documents.keys().filter_map(|url| Some((identity(&url.to_file_path().ok()?), url.clone()))).collect();
@@ -105,11 +109,7 @@ impl Workspace {
             }
         });
         let urls = urls.collect();
-        let known = match earlier {
-            Some(earlier) if compilation.outline.symbols.is_empty() => earlier.known.clone(),
-            _ => Arc::new(compilation.outline.symbols.clone()),
-        };
-        Analysis { files, compilation, urls, known }
+        Analysis { files, compilation, urls, mended: None }
     }
 
     fn library(&mut self, source: &Source) -> Option<Url> {

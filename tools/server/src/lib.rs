@@ -29,7 +29,7 @@ pub struct Addresses {
     pub mcp: String,
 }
 
-/// Serves on loopback until interrupted, and gives the table back. With no `tick`, time moves only as players act.
+/// Serves on loopback until interrupted, then calls `end`. With no `tick`, time moves only as players act.
 pub fn serve(
     table: Table,
     port: u16,
@@ -72,13 +72,26 @@ fn until_interrupted(
         let live = Live::start(table, tick);
         let served = tokio::select! {
             served = work(live.clone()) => served,
-            signal = tokio::signal::ctrl_c() => signal.map_err(Into::into),
+            signal = told_to_stop() => signal.map_err(Into::into),
         };
         served.and(live.with(end).await)
     });
     // A read of standard input cannot be cancelled.
     runtime.shutdown_background();
     result
+}
+
+async fn told_to_stop() -> std::io::Result<()> {
+    #[cfg(unix)]
+    {
+        let mut terminate = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())?;
+        tokio::select! {
+            _ = terminate.recv() => Ok(()),
+            interrupt = tokio::signal::ctrl_c() => interrupt,
+        }
+    }
+    #[cfg(not(unix))]
+    tokio::signal::ctrl_c().await
 }
 
 fn secret() -> Result<String> {

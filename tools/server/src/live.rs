@@ -8,9 +8,9 @@ use tagalong_runtime::script::Call;
 use tagalong_session::Rules;
 use tokio::sync::{Mutex, watch};
 use tokio::task::block_in_place;
-use tokio::time::{MissedTickBehavior, interval, sleep, timeout};
+use tokio::time::{MissedTickBehavior, interval, sleep};
 
-use crate::players::{Allowance, Arguments, Begun, LONGEST_ACTION};
+use crate::players::{Arguments, Begun, LONGEST_ACTION};
 use crate::table::Table;
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(200);
@@ -23,9 +23,8 @@ struct Shared {
     table: Mutex<Table>,
     tick: Option<Duration>,
     changes: watch::Sender<u64>,
-    /// The tick, as the clock moves it.
-    clock: watch::Sender<u64>,
-    newcomers: Mutex<Allowance>,
+    /// The tick, and how often the workbench has stepped in: what can end an action.
+    clock: watch::Sender<(u64, u64)>,
 }
 
 impl Live {
@@ -34,8 +33,7 @@ impl Live {
             table: table.into(),
             tick,
             changes: watch::Sender::new(0),
-            clock: watch::Sender::new(0),
-            newcomers: Allowance::new(50.0).into(),
+            clock: watch::Sender::new((0, 0)),
         }));
         tick.map(|tick| tokio::spawn(live.clone().keep_time(tick)));
         tokio::spawn(live.clone().watch_files());
@@ -45,6 +43,9 @@ impl Live {
     pub async fn with<T>(&self, work: impl FnOnce(&mut Table) -> T) -> T {
         let mut table = self.0.table.lock().await;
         let result = block_in_place(|| work(&mut table));
+        self.0
+            .clock
+            .send_if_modified(|told| std::mem::replace(told, (table.tick, table.orders)) != (table.tick, table.orders));
         self.0.changes.send_if_modified(|told| std::mem::replace(told, table.changes) != table.changes);
         result
     }
@@ -63,14 +64,10 @@ impl Live {
         ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
         loop {
             ticks.tick().await;
-            let moved = self
-                .with(|table| {
-                    (!table.is_paused && table.seats.actors().next().is_some())
-                        .then(|| table.play(Call::Advance(1)))
-                        .map(|_| table.tick)
-                })
-                .await;
-            moved.map(|tick| self.0.clock.send_replace(tick));
+            self.with(|table| {
+                (!table.is_paused && table.seats.actors().next().is_some()).then(|| table.play(Call::Advance(1)))
+            })
+            .await;
         }
     }
 
@@ -86,7 +83,6 @@ impl Live {
     }
 
     pub async fn identify(&self, held: Option<&str>, args: Arguments) -> Result<(String, String)> {
-        self.0.newcomers.lock().await.spend()?;
         self.with(|table| table.identify(held, args)).await
     }
 
@@ -96,16 +92,17 @@ impl Live {
             .with(|table| table.seats.get(key).and_then(|seat| seat.allowance.spend().map(|()| seat.turn.clone())))
             .await?;
         let _turn = turn.lock().await;
-        let Some(tick) = self.0.tick else { return self.with(|table| table.take_turn(key, tool, args)).await };
+        if !self.has_clock() {
+            return self.with(|table| table.take_turn(key, tool, args)).await;
+        }
         let mut clock = self.0.clock.subscribe();
         if let Begun::Answered(answer) = self.with(|table| table.begin(key, tool, args)).await? {
             return Ok(answer);
         }
-        let finish = async {
-            while self.with(|table| table.is_busy(key)).await? && clock.changed().await.is_ok() {}
-            Ok(())
-        };
-        timeout(tick.saturating_mul(LONGEST_ACTION as u32), finish).await.unwrap_or(Ok(()))?;
+        let last_tick = clock.borrow().0.saturating_add(LONGEST_ACTION);
+        while self.with(|table| table.is_busy(key).map(|is_busy| is_busy && table.tick < last_tick)).await?
+            && clock.changed().await.is_ok()
+        {}
         self.with(|table| table.reply(key, None)).await
     }
 }

@@ -1,15 +1,18 @@
 //! A player over MCP.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
     PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
 };
-use rmcp::service::RequestContext;
+use rmcp::service::{NotificationContext, RequestContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::json;
 use tokio::sync::Mutex;
 
 use crate::live::Live;
+use crate::players::{Allowance, IDENTIFIES_PER_SECOND};
 use crate::tools::{self, IDENTIFY};
 
 /// MCP over HTTP may keep no session, so any call can carry the player's key. No name in the rules starts with `_`.
@@ -18,11 +21,30 @@ const KEY: &str = "_key";
 pub struct Client {
     live: Live,
     key: Mutex<Option<String>>,
+    newcomer: Mutex<Allowance>,
+    /// Without a session, a client lasts one request, and its player goes on by its key.
+    has_session: AtomicBool,
+}
+
+impl Drop for Client {
+    fn drop(&mut self) {
+        if let (Some(key), true, Ok(runtime)) =
+            (self.key.get_mut().take(), *self.has_session.get_mut(), tokio::runtime::Handle::try_current())
+        {
+            let live = self.live.clone();
+            runtime.spawn(async move { live.with(|table| table.seats.leave(&key)).await });
+        }
+    }
 }
 
 impl Client {
     pub fn new(live: Live) -> Self {
-        Self { live, key: Mutex::default() }
+        Self {
+            live,
+            key: Mutex::default(),
+            newcomer: Allowance::new(IDENTIFIES_PER_SECOND).into(),
+            has_session: false.into(),
+        }
     }
 
     async fn call(&self, request: CallToolRequestParams) -> tagalong_runtime::Result<Vec<String>> {
@@ -43,6 +65,7 @@ impl Client {
                 .map(|reply| vec![reply])
                 .map_err(advise);
         }
+        self.newcomer.lock().await.spend()?;
         let (key, envelope) = self.live.identify(key.as_deref(), args).await?;
         let advice = format!("Pass \"{KEY}\": \"{key}\" with every call.");
         *self.key.lock().await = Some(key);
@@ -55,6 +78,10 @@ impl ServerHandler for Client {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
             .with_server_info(Implementation::new("tagalong", env!("CARGO_PKG_VERSION")))
             .with_instructions("Call `identify` with your name, then act. Each reply is all that you perceive.")
+    }
+
+    async fn on_initialized(&self, _: NotificationContext<RoleServer>) {
+        self.has_session.store(true, Ordering::Relaxed);
     }
 
     async fn list_tools(

@@ -13,6 +13,8 @@ use crate::table::Table;
 use crate::tools::{self, BUSY, ENVELOPE, IDENTIFY};
 
 const MOST_SEATS: usize = 200;
+/// For each connection.
+pub const IDENTIFIES_PER_SECOND: f64 = 5.0;
 /// A player that keeps no connection holds its actor for this long after its last call.
 const HOLD: Duration = Duration::from_secs(300);
 /// An action that is still going after so many ticks answers anyway.

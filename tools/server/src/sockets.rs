@@ -1,5 +1,6 @@
 //! The two WebSocket conversations. Each request has an `id`, which its one answer repeats.
 
+use std::collections::VecDeque;
 use std::time::Duration;
 
 use axum::extract::ws::{Message, WebSocket};
@@ -9,15 +10,17 @@ use tagalong_runtime::Error;
 use tagalong_runtime::script::{Answer, json_line};
 use tagalong_session::words;
 use tokio::sync::watch;
+use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep_until, timeout};
 
 use crate::live::Live;
-use crate::players::{Allowance, Arguments};
+use crate::players::{Allowance, Arguments, IDENTIFIES_PER_SECOND};
 use crate::tools::{self, IDENTIFY};
 use crate::workbench::Shown;
 
 /// A client that takes longer to accept a message is dropped.
 const PATIENCE: Duration = Duration::from_secs(10);
+const MOST_WAITING: usize = 256;
 const UPDATE_INTERVAL: Duration = Duration::from_millis(200);
 
 #[derive(Deserialize)]
@@ -92,18 +95,43 @@ pub async fn player(socket: WebSocket, live: &Live) {
     live.with(|table| key.map(|key| table.seats.leave(&key))).await;
 }
 
+/// Calls are answered in order, and the player goes on perceiving while one takes time.
 async fn play(mut conversation: Conversation, live: &Live, key: &mut Option<String>) -> Option<()> {
-    let (mut reloads, mut perceived) = (None, None);
+    let (mut reloads, mut perceived, mut newcomer) = (None, None, Allowance::new(IDENTIFIES_PER_SECOND));
+    let (mut waiting, mut running) = (VecDeque::<(Value, Result<Value, Error>)>::new(), JoinSet::new());
     loop {
-        match conversation.next().await? {
-            Happening::Request(id, request) => {
-                let reply = match request.and_then(parse) {
-                    Ok(ToolCall { tool, args }) if tool == IDENTIFY => identify(live, key, args).await,
-                    Ok(ToolCall { tool, args }) => live.call(key.as_deref().unwrap_or_default(), &tool, args).await,
-                    Err(error) => Err(error),
-                };
-                conversation.answer(id, Answer::of(reply)).await?;
+        while running.is_empty()
+            && let Some((id, request)) = waiting.pop_front()
+        {
+            match request.and_then(parse) {
+                Ok(ToolCall { tool, args }) if tool == IDENTIFY => {
+                    conversation.answer(id, Answer::of(identify(live, key, args, &mut newcomer).await)).await?
+                }
+                Ok(ToolCall { tool, args }) => {
+                    let (live, key) = (live.clone(), key.clone().unwrap_or_default());
+                    running.spawn(async move { (id, live.call(&key, &tool, args).await) });
+                }
+                Err(error) => conversation.answer(id, Answer::Error(error)).await?,
             }
+        }
+        let happening = tokio::select! {
+            Some(ended) = running.join_next() => {
+                let (id, reply) = ended.ok()?;
+                conversation.answer(id, Answer::of(reply)).await?;
+                continue;
+            }
+            happening = conversation.next() => happening?,
+        };
+        match happening {
+            Happening::Request(id, _) if waiting.len() >= MOST_WAITING => {
+                conversation
+                    .answer(
+                        id,
+                        Answer::Error(Error::new("too-fast", "too many calls are waiting; this one was not made")),
+                    )
+                    .await?
+            }
+            Happening::Request(id, request) => waiting.push_back((id, request)),
             Happening::Change => {
                 let (rules, version, envelope) = live
                     .with(|table| {
@@ -123,7 +151,13 @@ async fn play(mut conversation: Conversation, live: &Live, key: &mut Option<Stri
     }
 }
 
-async fn identify(live: &Live, key: &mut Option<String>, args: Arguments) -> Result<String, Error> {
+async fn identify(
+    live: &Live,
+    key: &mut Option<String>,
+    args: Arguments,
+    allowance: &mut Allowance,
+) -> Result<String, Error> {
+    allowance.spend()?;
     let (given, envelope) = live.identify(key.as_deref(), args).await?;
     live.with(|table| table.seats.get(key.insert(given)).map(|seat| seat.is_connected = true)).await?;
     Ok(envelope)

@@ -23,6 +23,8 @@ pub(crate) struct Step {
     /// The last ones, if there were very many.
     pub outcomes: Vec<Outcome>,
     pub tick: u64,
+    /// The number by which `why` knows its last call.
+    pub number: u64,
     /// The table's `changes` when this was last altered.
     pub changed: u64,
     before: Moment,
@@ -46,6 +48,7 @@ pub struct Table {
     pub(crate) tick: u64,
     pub(crate) is_paused: bool,
     pub(crate) changes: u64,
+    pub(crate) orders: u64,
     kept_bytes: usize,
 }
 
@@ -74,6 +77,7 @@ impl Table {
             tick,
             is_paused: false,
             changes: 0,
+            orders: 0,
             kept_bytes: 0,
         };
         table.take_sources(opened);
@@ -131,7 +135,14 @@ impl Table {
             self.changes += 1;
             self.tick += if let Call::Advance(ticks) = call { ticks } else { 0 };
             let outcomes = outcomes[outcomes.len().saturating_sub(MOST_OUTCOMES_KEPT)..].to_vec();
-            self.note(Step { call, outcomes, tick: self.tick, changed: self.changes, before });
+            self.note(Step {
+                number: self.session.calls(),
+                call,
+                outcomes,
+                tick: self.tick,
+                changed: self.changes,
+                before,
+            });
         }
         answer
     }
@@ -139,9 +150,10 @@ impl Table {
     fn note(&mut self, step: Step) {
         match (self.timeline.back_mut(), &step.call) {
             // The clock's ticks are one step, until something happens.
-            (Some(Step { call: Call::Advance(ticks), outcomes, tick, changed, .. }), Call::Advance(1))
+            (Some(Step { call: Call::Advance(ticks), outcomes, tick, changed, number, .. }), Call::Advance(1))
                 if outcomes.is_empty() =>
             {
+                *number = step.number;
                 (*ticks, *outcomes, *tick, *changed) = (*ticks + 1, step.outcomes, step.tick, step.changed);
             }
             _ => {

@@ -1,6 +1,6 @@
 //! What the workbench is shown, and what it can order.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fs::{self, File};
 use std::io::Write;
 
@@ -55,6 +55,7 @@ pub struct Shown {
 
 impl Table {
     pub(crate) fn obey(&mut self, order: Order) -> Answer {
+        self.orders += 1;
         let failed = |error: anyhow::Error| Error::new("failed", format!("{error:#}"));
         match order {
             Order::Call { call } => Call::from_json(call).map_or_else(Answer::Error, |call| self.play(call)),
@@ -113,6 +114,7 @@ impl Table {
                 "problem": self.problem,
                 "reloads": self.reloads,
                 "traced": self.session.is_traced(),
+                "explainers": rules.output.iter().flat_map(|output| output.trace.explainers.keys()).collect::<BTreeSet<_>>(),
                 "playable": tools::require_playable(rules.manifest()).is_ok(),
                 "clock": has_clock,
             }}));
@@ -132,7 +134,7 @@ impl Table {
             .timeline
             .partition_point(|step| Some(step.changed) <= changes)
             .max(self.timeline.len().saturating_sub(MOST_STEPS_SHOWN));
-        let steps = self.timeline.iter().skip(unchanged).map(|step| json!({"call": step.call.to_json(), "text": words::call(&step.call), "tick": step.tick, "outcomes": step.outcomes}));
+        let steps = self.timeline.iter().skip(unchanged).map(|step| json!({"call": step.call.to_json(), "text": words::call(&step.call), "tick": step.tick, "number": step.number, "outcomes": step.outcomes}));
         json!({"from": self.forgotten + unchanged, "earliest": self.forgotten, "steps": steps.collect::<Vec<_>>()})
     }
 

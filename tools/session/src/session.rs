@@ -54,6 +54,11 @@ impl Session {
         Ok(())
     }
 
+    /// How many calls `why` has numbered.
+    pub fn calls(&self) -> u64 {
+        self.calls
+    }
+
     pub fn moment(&mut self) -> Result<Moment> {
         Ok(Moment { save: self.world.save()?, calls: self.calls })
     }

@@ -70,8 +70,11 @@ fn milestones(report: &StyleReport) -> Result<Markup> {
         milestone.whom.is_none()
             && report.milestones.iter().any(|other| other.name == milestone.name && other.whom.is_some())
     };
-    let mut drawn: Vec<&Milestone> =
-        report.milestones.iter().filter(|milestone| !is_summed_elsewhere(milestone)).collect();
+    let mut drawn: Vec<&Milestone> = report
+        .distinct_milestones()
+        .into_iter()
+        .filter(|milestone| !is_summed_elsewhere(milestone) && milestone.seed.is_some() && milestone.by_step[0] < 1.0)
+        .collect();
     drawn.sort_by(|a, b| b.share.value.total_cmp(&a.share.value));
     drawn.truncate(COLOURS.len());
     let line = |milestone: &&Milestone| {
@@ -87,23 +90,23 @@ fn milestones(report: &StyleReport) -> Result<Markup> {
     })?;
     Ok(html! {
         h3 { "Thresholds and unlocks" }
-        @if drawn.is_empty() { p { "None fired." } } @else { .pair {
+        @if report.milestones.is_empty() { p { "The pack has none." } } @else { .pair {
             table {
                 tr { th { "What" } th { "Share of runs (95% interval)" } th { "Median step" } th { "Seed" } }
-                @for milestone in &report.milestones { tr {
+                @for milestone in report.distinct_milestones() { tr {
                     td { (milestone.title()) }
-                    td { meter value=(milestone.share.value) {} (milestone.share.written(percent)) }
-                    td { (rounded(milestone.step.value)) }
-                    td { (milestone.seed) }
+                    td { meter value=(milestone.share.value) {} (percent(milestone.share.value)) " " span.aside { (milestone.share.range(percent)) } }
+                    td { @if milestone.seed.is_some() { (rounded(milestone.step.value)) } @else { "never" } }
+                    td { @if let Some(seed) = milestone.seed { (seed) } }
                 } }
             }
-            figure {
+            @if !drawn.is_empty() { figure {
                 figcaption { "Share of runs in which it has fired, by step" }
                 (chart)
                 p.aside { @for (milestone, RGBColor(r, g, b)) in drawn.iter().zip(COLOURS) {
                     span.key style={ "color: rgb(" (r) "," (g) "," (b) ")" } { "● " (milestone.title()) } " "
                 } }
-            }
+            } }
         } }
     })
 }
@@ -125,12 +128,12 @@ fn stat(report: &StyleReport, stat: &Stat) -> Result<Markup> {
         )
     };
     let plots: Vec<Markup> = stat.series.iter().take(MOST_PLOTS_PER_STAT).map(draw).collect::<Result<_>>()?;
-    Ok(html! {
+    Ok(html! { .stat {
         h3 { (stat.name) }
         p.aside { "Moved most, in a run, by " (stat.movers.iter().map(|mover| mover.written()).collect::<Vec<_>>().join(" · ")) }
         .plots { @for plot in plots { (plot) } }
         @if stat.series.len() > MOST_PLOTS_PER_STAT { p.aside { (stat.series.len() - MOST_PLOTS_PER_STAT) " more are in the CSV." } }
-    })
+    } })
 }
 
 fn counts(title: &str, rows: &[(String, f64)]) -> Markup {
@@ -147,7 +150,7 @@ fn style(report: &StyleReport) -> Result<Markup> {
     Ok(html! { section id=(report.style) {
         h2 { (report.style) }
         p { (report.doc) }
-        p.aside { (report.runs) " runs of " (report.steps) " steps, from seed " (report.seed) ". A stat's line is its median, and its band holds the middle 80%." }
+        p.aside { (report.runs) " runs of " (report.steps) " steps, from seed " (report.seed) ". Plots run by step. A stat's line is its median, and its band holds the middle 80%." }
         @for failure in &report.failures { p.failure { (failure.count) " failed in " (failure.cause) ", first with seed " (failure.seed) ": " (failure.message) } }
         @if let Some(changes) = &report.changes {
             h3 { "What the edit changed" }
@@ -161,7 +164,7 @@ fn style(report: &StyleReport) -> Result<Markup> {
             } }
         }
         (milestones(report)?)
-        @for stat in stats { (stat) }
+        .stats { @for stat in stats { (stat) } }
         .pair {
             (counts("Outcomes", &report.outcomes.iter().map(|(name, mean)| (name.clone(), mean.value)).collect::<Vec<_>>()))
             (counts("Refusals", &verdicts(&report.refusals)))

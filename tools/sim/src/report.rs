@@ -40,7 +40,7 @@ pub struct StyleReport {
     pub changes: Option<Vec<Change>>,
 }
 
-/// A threshold or unlock that fired.
+/// A threshold or unlock.
 #[derive(Serialize)]
 pub struct Milestone {
     pub kind: &'static str,
@@ -51,8 +51,8 @@ pub struct Milestone {
     /// The median step on which it first fired, where it did.
     pub step: Estimate,
     pub by_step: Vec<f64>,
-    /// A run in which it fires.
-    pub seed: u64,
+    /// A run in which it fires, if it ever does.
+    pub seed: Option<u64>,
 }
 
 #[derive(Serialize)]
@@ -124,7 +124,37 @@ pub fn rounded(number: f64) -> String {
 
 impl Estimate {
     pub fn written(&self, number: fn(f64) -> String) -> String {
-        format!("{} ({} to {})", number(self.value), number(self.low), number(self.high))
+        format!("{} {}", number(self.value), self.range(number))
+    }
+
+    pub fn range(&self, number: fn(f64) -> String) -> String {
+        format!("({} to {})", number(self.low), number(self.high))
+    }
+}
+
+impl StyleReport {
+    /// The milestones without those rows that only repeat another.
+    pub fn distinct_milestones(&self) -> Vec<&Milestone> {
+        let mut kept: Vec<&Milestone> = Vec::new();
+        for milestone in &self.milestones {
+            let mut own = self
+                .milestones
+                .iter()
+                .filter(|other| other.kind == milestone.kind && other.name == milestone.name && other.whom.is_some());
+            let is_alike = |other: &Milestone| other.by_step == milestone.by_step && other.step == milestone.step;
+            let is_repeat = match (milestone.kind, &milestone.whom) {
+                ("threshold", _)
+                    if milestone.seed.is_some()
+                        && kept.iter().any(|other| other.kind == "unlock" && is_alike(other)) =>
+                {
+                    true
+                }
+                (_, None) => own.clone().count() == 1 && own.any(is_alike),
+                (_, Some(_)) => own.clone().count() > 1 && own.all(|other| other.share.value == 1.0),
+            };
+            kept.extend((!is_repeat).then_some(milestone));
+        }
+        kept
     }
 }
 
@@ -174,15 +204,38 @@ pub(crate) fn describe(tally: &Tally, observer: &Observer, style: &Playstyle, pl
             share: share(firings.steps.total, tally.runs),
             step: firings.steps.median(),
             by_step: sampled.iter().map(by).collect(),
-            seed: firings.first_seed,
+            seed: Some(firings.first_seed),
         }
     });
+    let mut milestones: Vec<Milestone> = milestones.collect();
+    let declared = [("unlock", &driver.manifest.unlocks), ("threshold", &driver.manifest.thresholds)];
+    for (kind, item) in declared.into_iter().flat_map(|(kind, items)| items.iter().map(move |item| (kind, item))) {
+        if !milestones.iter().any(|fired| fired.kind == kind && fired.name == item.name) {
+            milestones.push(Milestone {
+                kind,
+                name: item.name.clone(),
+                whom: None,
+                share: share(0, tally.runs),
+                step: Estimate::default(),
+                by_step: vec![0.0; sampled.len()],
+                seed: None,
+            });
+        }
+    }
     let failures = tally.failures.iter().map(|((cause, _), (count, seed, message))| Failure {
         cause: driver.cause_name(*cause).into(),
         count: *count,
         seed: *seed,
         message: message.clone(),
     });
+    let mut outcomes: Vec<(String, Estimate)> = tally
+        .outcomes
+        .iter()
+        .map(|(&id, moments)| {
+            (driver.manifest.outcomes[id].name.clone(), moments.mean(tally.runs, crate::statistics::Z))
+        })
+        .collect();
+    outcomes.sort_by(|a, b| b.1.value.total_cmp(&a.1.value));
     StyleReport {
         style: style.name.clone(),
         doc: style.doc.clone(),
@@ -190,16 +243,10 @@ pub(crate) fn describe(tally: &Tally, observer: &Observer, style: &Playstyle, pl
         steps: plan.steps,
         seed: plan.seed,
         calls: tally.calls,
-        milestones: milestones.collect(),
+        milestones,
         stats: stats(tally, observer, sampled.len()),
         sampled,
-        outcomes: tally
-            .outcomes
-            .iter()
-            .map(|(&id, moments)| {
-                (driver.manifest.outcomes[id].name.clone(), moments.mean(tally.runs, crate::statistics::Z))
-            })
-            .collect(),
+        outcomes,
         decisions: verdicts(tally, observer, Role::Decision),
         refusals: verdicts(tally, observer, Role::Refusal),
         failures: failures.collect(),
@@ -236,9 +283,14 @@ fn stats(tally: &Tally, observer: &Observer, points: usize) -> Vec<Stat> {
             .collect();
         movers.sort_by(|a, b| (b.up + b.down).total_cmp(&(a.up + a.down)));
         movers.truncate(MOST_MOVERS);
-        stats.extend((!movers.is_empty()).then(|| Stat { name: state.name.clone(), series: bands.collect(), movers }));
+        stats.extend(
+            (!movers.is_empty())
+                .then(|| (state.max.is_none(), Stat { name: state.name.clone(), series: bands.collect(), movers })),
+        );
     }
-    stats
+    // Those with a top to their scale are the ones that designers tune.
+    stats.sort_by_key(|(is_open, _)| *is_open);
+    stats.into_iter().map(|(_, stat)| stat).collect()
 }
 
 fn verdicts(tally: &Tally, observer: &Observer, role: Role) -> Vec<Verdict> {
@@ -269,8 +321,11 @@ fn never_fired(tally: &Tally, observer: &Observer) -> Vec<Unreached> {
     let rules = observer.driver.rules;
     let points = rules.output.iter().flat_map(|output| &output.points).zip(&tally.reached);
     let is_rule = |what| ["rule", "threshold", "unlock", "option", "event"].contains(&what);
-    let unreached = points.filter(|(point, is_reached)| !**is_reached && is_rule(point.what));
+    let mut unreached: Vec<_> = points.filter(|(point, is_reached)| !**is_reached && is_rule(point.what)).collect();
     unreached
+        .sort_by_key(|(point, _)| (point.what == "event", rules.sources()[point.span.file].is_library, point.span));
+    unreached
+        .into_iter()
         .map(|(point, _)| Unreached {
             what: point.what,
             at: rules.locate(point.span),

@@ -30,7 +30,9 @@ pub fn csv(reports: &[StyleReport]) -> Result<Vec<u8>> {
         };
         for milestone in &report.milestones {
             row("share of runs", &milestone.title(), None, milestone.share.value, Some(&milestone.share))?;
-            row("median first step", &milestone.title(), None, milestone.step.value, Some(&milestone.step))?;
+            if milestone.seed.is_some() {
+                row("median first step", &milestone.title(), None, milestone.step.value, Some(&milestone.step))?;
+            }
         }
         for stat in &report.stats {
             for (name, bands) in &stat.series {

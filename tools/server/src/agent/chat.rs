@@ -170,7 +170,7 @@ impl Model {
             json!({"id": id, "type": "function", "function": {"name": tool, "arguments": json!(args).to_string()}});
         self.turns.push_back(vec![json!({"role": "assistant", "content": said, "tool_calls": [call]})]);
         self.pending = Some(id);
-        Choice::Call { tool: tool.into(), args, said, digest: None }
+        Choice::Call { tool: tool.into(), args, said, recorded: None }
     }
 }
 

@@ -15,12 +15,12 @@ use crate::tools::{self, IDENTIFY, Tool};
 pub const PROMPT: &str = include_str!("../../prompt.md");
 
 pub enum Choice {
-    /// With a `digest`, the world must come to it.
+    /// From a transcript, it has the digest and the reply that it must come to.
     Call {
         tool: String,
         args: Arguments,
         said: String,
-        digest: Option<String>,
+        recorded: Option<(String, String)>,
     },
     /// A turn that names no tool properly.
     Fumble {
@@ -54,7 +54,7 @@ impl<I: Iterator<Item = Value>> Player for Script<I> {
                     .context("`args` is an object")?
                     .unwrap_or_default(),
                 said,
-                digest: text("digest"),
+                recorded: text("digest").zip(text("reply")),
             },
             None if line.get("said").is_some() => Choice::Fumble { said, advice: "Call one of the tools." },
             None => anyhow::bail!("a line of the script needs a `tool`: {line}"),
@@ -107,9 +107,9 @@ pub fn play(
                 reply = advice.into();
                 (json!({"said": said}), None)
             }
-            Choice::Call { tool, args, said, digest } => {
+            Choice::Call { tool, args, said, recorded } => {
                 reply = table.take_turn(&key, &tool, args.clone()).unwrap_or_else(|error| format!("Error: {error}"));
-                (json!({"said": said, "tool": tool, "args": args}), digest)
+                (json!({"said": said, "tool": tool, "args": args}), recorded)
             }
         };
         turns += 1;
@@ -117,7 +117,7 @@ pub fn play(
         (line["reply"], line["digest"]) = (reply.as_str().into(), digest.as_str().into());
         note(line)?;
         ensure!(
-            expected.is_none_or(|expected| expected == digest),
+            expected.is_none_or(|expected| expected.0 == digest && expected.1 == reply),
             "turn {turns} is the first to differ from the transcript"
         );
         let args = json!({"self": table.seats.get(&key)?.actor});

@@ -17,17 +17,28 @@ pub struct Failure {
 type Played<T = ()> = Result<T, Failure>;
 
 pub fn play(scenario: &Scenario, world: &mut World, sources: &Sources) -> Played {
+    scenario.seeds.clone().try_for_each(|seed| {
+        play_seed(scenario, seed, world, sources).map_err(|mut failure| {
+            failure
+                .expected
+                .extend((scenario.seeds.end - scenario.seeds.start > 1).then(|| format!(", with seed {seed}")));
+            failure
+        })
+    })
+}
+
+fn play_seed(scenario: &Scenario, seed: u64, world: &mut World, sources: &Sources) -> Played {
     let expects_failures = mentions_failed(&scenario.steps);
     let mut player =
         Player { world, sources, variables: Map::new(), outcomes: Vec::new(), span: scenario.span, expects_failures };
-    player.restart(scenario.seed)?;
+    player.restart(seed)?;
     let Some((variable, items)) = &scenario.each else { return player.steps(&scenario.steps) };
     let items = player.items(items)?;
     if items.is_empty() {
         return Err(player.failure("something to play this scenario for", vec!["`in=` is empty".into()]));
     }
     items.into_iter().try_for_each(|item| {
-        player.restart(scenario.seed)?;
+        player.restart(seed)?;
         player.turn(variable, item, &scenario.steps)
     })
 }

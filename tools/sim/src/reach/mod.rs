@@ -15,8 +15,8 @@ use crate::driver::Driver;
 pub const GOAL: &str = "tagalong-goal";
 /// How many times its usual length a playstyle is played for, in the hope of meeting the condition.
 const PATIENCE: u64 = 20;
-/// Calls that shortening a way may replay, for each state that the search may visit.
-const SHORTENING_EFFORT: usize = 50;
+/// Calls that shortening a way may replay.
+const SHORTENING_EFFORT: usize = 300_000;
 
 pub struct Search {
     pub seed: u64,
@@ -102,7 +102,7 @@ impl Searcher<'_> {
 
     /// Drops ever smaller stretches, for as long as the rest still works.
     fn shortened(&mut self, mut way: Vec<Call>) -> Result<Vec<Call>> {
-        let (mut stretch, mut effort) = (way.len().div_ceil(2), self.search.states.saturating_mul(SHORTENING_EFFORT));
+        let (mut stretch, mut effort) = (way.len().div_ceil(2), SHORTENING_EFFORT);
         while stretch > 0 {
             let mut start = 0;
             while start < way.len() && effort > 0 {
@@ -115,7 +115,15 @@ impl Searcher<'_> {
             }
             stretch /= 2;
         }
-        Ok(way)
+        let mut merged = way.clone();
+        merged.dedup_by(|later, earlier| match (later, earlier) {
+            (Call::Advance(more), Call::Advance(ticks)) => {
+                *ticks += *more;
+                true
+            }
+            _ => false,
+        });
+        Ok(self.working_part(merged.iter())?.unwrap_or(way))
     }
 
     /// The calls that did not fail, up to the one that meets the condition.

@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 use tagalong_runtime::script::Call;
 use tagalong_runtime::{Manifest, Type};
 
-const NUMBERS: [i64; 5] = [1, 0, 10, 100, 10_000];
+const NUMBERS: [i64; 6] = [1, 0, 10, 100, 1000, 10_000];
 const WAITS: [u64; 4] = [1, 10, 600, 36_000];
 const MOST_PER_EVENT: usize = 1000;
 

@@ -1,5 +1,7 @@
 //! The expressions inside KDL strings.
 
+mod failures;
+
 use std::sync::LazyLock;
 
 use pest::Parser as _;
@@ -7,14 +9,13 @@ use pest::error::{ErrorVariant, InputLocation};
 use pest::iterators::{Pair, Pairs};
 use pest::pratt_parser::{Assoc, Op, PrattParser};
 
-use super::spelling::{number_slip, plain_character};
 use super::tree::{Entry, Name, Value};
 use crate::diagnostic::{Code, Diagnostics};
 use crate::limits;
 use crate::source::Span;
 
 #[derive(pest_derive::Parser)]
-#[grammar = "syntax/expression.pest"]
+#[grammar = "syntax/expression/grammar.pest"]
 struct Grammar;
 
 pub const KEYWORDS: [&str; 13] =
@@ -40,6 +41,8 @@ pub enum AstKind {
     Name(Name),
     Member(Name, Name),
     Field(Box<Ast>, Name),
+    /// What stands before a `?.`.
+    Maybe(Box<Ast>),
     Index(Box<Ast>, Vec<Ast>),
     Call(Box<Call>),
     List(Vec<Ast>),
@@ -90,7 +93,9 @@ impl Ast {
         let deepest = |items: &mut dyn Iterator<Item = &Ast>| items.map(|item| item.depth).max().unwrap_or(0);
         let below = match &kind {
             AstKind::Template(items) | AstKind::List(items) | AstKind::Group(items) => deepest(&mut items.iter()),
-            AstKind::Field(inner, _) | AstKind::Not(inner) | AstKind::Negate(inner) => inner.depth,
+            AstKind::Maybe(inner) | AstKind::Field(inner, _) | AstKind::Not(inner) | AstKind::Negate(inner) => {
+                inner.depth
+            }
             AstKind::Index(base, keys) => deepest(&mut keys.iter().chain([&**base])),
             AstKind::Binary(_, operands) => deepest(&mut operands.iter()),
             AstKind::If(parts) => deepest(&mut parts.iter()),
@@ -206,7 +211,16 @@ impl Builder<'_> {
     fn too_large(&mut self) {
         let start = self.entry.span_of(0, self.text.ceil_char_boundary(20));
         self.diagnostics
-            .add(Code::TooLarge, start, "this expression is too long or too deeply nested")
+            .add(
+                Code::TooLarge,
+                start,
+                format!(
+                    "an expression has at most {} KiB, {} brackets deep and {} operations in a chain",
+                    limits::EXPRESSION_BYTES >> 10,
+                    limits::NESTING,
+                    limits::EXPRESSION_DEPTH
+                ),
+            )
             .help("split it into `def`s");
     }
 
@@ -248,6 +262,12 @@ impl Builder<'_> {
                 let span = base.span.to(this.span(&pair));
                 match pair.as_rule() {
                     Rule::field => {
+                        let own_span = base.span;
+                        let base = if pair.as_str().starts_with('?') {
+                            Ast::new(AstKind::Maybe(base.into()), own_span)
+                        } else {
+                            base
+                        };
                         Ast::new(AstKind::Field(base.into(), this.names(pair).next().unwrap_or_default()), span)
                     }
                     _ => Ast::new(AstKind::Index(base.into(), this.expressions(pair)), span),
@@ -359,90 +379,5 @@ impl Builder<'_> {
             }
         }
         call
-    }
-
-    /// Names the cause of a parse failure from what stands where the parser stopped.
-    fn explain(&mut self, at: usize, expected: &[Rule]) {
-        let (text, entry) = (self.text, self.entry);
-        let (before, rest) = text.split_at(text.floor_char_boundary(at));
-        let at = before.len();
-        let first = rest.chars().next();
-        let here = |length: usize| entry.span_of(at, at + length);
-        let is_numeric = |character: char| character.is_ascii_digit() || ".,%".contains(character);
-        let number_start = before.trim_end_matches(is_numeric).len();
-        let number = text[number_start..].split(|character| !is_numeric(character)).next().unwrap_or_default();
-        let spellings = [
-            ("&&", "and"),
-            ("||", "or"),
-            ("=>", ">="),
-            ("=<", "<="),
-            ("=", "=="),
-            ("!", "not "),
-            ("#true", "true"),
-            ("#false", "false"),
-        ];
-
-        if self.wants_text && !text.contains(['\'', '(', '"', '‘']) && !text.trim().is_empty() {
-            let message = "text in an expression takes single quotes";
-            self.diagnostics.add(Code::NeedsQuotes, entry.span_of(0, text.len()), message).guess(format!("'{text}'"));
-        } else if let Some((written, right)) =
-            spellings.iter().find(|(written, _)| rest.starts_with(written) && !before.ends_with('='))
-        {
-            let space = |is_tight: bool| if is_tight && matches!(*right, "and" | "or") { " " } else { "" };
-            let replacement =
-                [space(!before.ends_with(' ')), right, space(!rest[written.len()..].starts_with(' '))].concat();
-            let message = format!("`{written}` is written `{}` in an expression", right.trim());
-            self.diagnostics
-                .add(Code::BadExpression, here(written.len()), message)
-                .help(format!("write `{}`", right.trim()))
-                .fix(replacement);
-        } else if let Some(((what, plain), character)) = first.and_then(plain_character).zip(first) {
-            self.diagnostics
-                .add(Code::WrongCharacter, here(character.len_utf8()), format!("this is {what}"))
-                .fix(plain.replace('"', "'"));
-        } else if let Some((message, Some(spelling))) = number_slip(number) {
-            self.diagnostics
-                .add(Code::BadNumber, entry.span_of(number_start, number_start + number.len()), message)
-                .guess(spelling);
-        } else if matches!(first, Some('"' | '{')) {
-            self.diagnostics
-                .add(Code::BadExpression, here(1), "text in an expression takes single quotes")
-                .help("as in `'{who.name} leaves'`");
-        } else {
-            let closers = [
-                (Rule::close_quote, "a closing `'`"),
-                (Rule::close_brace, "a `}`"),
-                (Rule::close, "a `)`"),
-                (Rule::close_square, "a `]`"),
-                (Rule::then_word, "`then`"),
-                (Rule::else_word, "`else`"),
-            ];
-            let wants_value = expected.contains(&Rule::number)
-                || expected.contains(&Rule::expression)
-                || expected.contains(&Rule::whole_expression);
-            let closer =
-                closers.iter().find(|(rule, _)| expected.contains(rule) && !wants_value).map(|(_, closer)| *closer);
-            let wanted = closer.unwrap_or(if wants_value { "a value" } else { "an operator" });
-            let word = rest.split(|character: char| !character.is_alphanumeric()).next().unwrap_or_default();
-            let word = if word.is_empty() { &rest[..first.map_or(0, char::len_utf8)] } else { word };
-            let diagnostic = if word.is_empty() {
-                self.diagnostics.add(
-                    Code::BadExpression,
-                    entry.span,
-                    format!("this expression ends where it needs {wanted}"),
-                )
-            } else {
-                self.diagnostics.add(
-                    Code::BadExpression,
-                    here(word.len()),
-                    format!("expected {wanted}, but found `{word}`"),
-                )
-            };
-            if before.ends_with('\'') && first.is_some_and(char::is_alphabetic) {
-                diagnostic.help("inside single quotes, write an apostrophe twice: `'it''s'`");
-            } else if before.ends_with('{') || expected.contains(&Rule::close_brace) {
-                diagnostic.help("for a brace that is only text, write `{{`");
-            }
-        }
     }
 }

@@ -1,0 +1,14 @@
+//! End-to-end tests, as one program, since each program links wasmtime.
+#![allow(clippy::unwrap_used, clippy::panic)]
+
+mod chances;
+mod commands;
+mod docs;
+mod examples;
+mod packs;
+mod runtime;
+mod sandbox;
+mod saves;
+mod simulation;
+mod spreadsheets;
+mod support;

@@ -1,0 +1,152 @@
+//! Saves, damaged and under edited rules.
+
+use std::sync::LazyLock;
+
+use serde_json::{Value, json};
+use tagalong_compiler::{Code, MemoryFiles, Options, compile};
+use tagalong_runtime::{Pack, Place, World};
+
+use crate::support::{Desk, count, pack, play};
+
+const RULES: &str = include_str!("../saves/pack.kdl");
+const SAVE: &[u8] = include_bytes!("../saves/version-1.save");
+static PACK: LazyLock<Pack> = LazyLock::new(|| pack(RULES));
+
+fn loaded(pack: &Pack) -> tagalong_runtime::Result<World> {
+    let mut world = pack.world(0)?;
+    world.load(SAVE).map(|()| world)
+}
+
+fn sealed(contents: &[u8]) -> Vec<u8> {
+    [contents, &tagalong_abi::hash::bytes(contents).to_le_bytes()].concat()
+}
+
+#[test]
+fn a_version_1_save_opens_whole() {
+    let (mut world, mut unbroken) = (loaded(&PACK).unwrap(), PACK.world(7).unwrap());
+    play(&mut unbroken, include_str!("../saves/script.jsonl"));
+    assert_eq!(world.digest(), unbroken.digest());
+    assert_eq!(
+        world.get::<Value>(&Place::stat("ana", "memories")).unwrap(),
+        json!([{"what": "a wolf", "with": "wolf#2", "weight": 0.1}])
+    );
+    assert_eq!(world.actors(Some("party")).unwrap(), ["bo", "ana"]);
+
+    let onward = "{\"send\": \"meet\", \"args\": {\"who\": \"cy\"}}\n{\"advance\": 50}";
+    let outcomes = play(&mut world, onward);
+    assert_eq!(outcomes, play(&mut unbroken, onward));
+    assert_eq!(["rang", "sulked", "unlocked"].map(|name| count(&outcomes, name)), [3, 0, 0]);
+}
+
+#[test]
+fn every_truncation_and_changed_byte_is_refused() {
+    let mut world = PACK.world(3).unwrap();
+    let before = world.digest().unwrap();
+    let changed = (0..SAVE.len())
+        .flat_map(|at| (1..=255).map(move |bits| [&SAVE[..at], &[SAVE[at] ^ bits], &SAVE[at + 1..]].concat()));
+    for damaged in (0..SAVE.len()).map(|length| SAVE[..length].to_vec()).chain(changed) {
+        assert_eq!(world.load(&damaged).unwrap_err().code, "corrupt-save");
+    }
+    assert_eq!(world.digest().unwrap(), before);
+}
+
+#[test]
+fn a_forged_save_never_traps() {
+    let (mut world, mut dice, mut accepted) = (PACK.world(0).unwrap(), fastrand::Rng::with_seed(1), 0);
+    for _ in 0..30_000 {
+        let mut contents = SAVE[..SAVE.len() - 8].to_vec();
+        for _ in 0..dice.usize(1..4) {
+            let at = dice.usize(8..contents.len());
+            match dice.u8(..5) {
+                0 => _ = contents.remove(at),
+                1 => contents.insert(at, dice.u8(..12)),
+                2 => contents[at] = dice.u8(..),
+                _ => contents[at] = dice.u8(..12),
+            }
+        }
+        let (save, before) = (sealed(&contents), world.digest().unwrap());
+        _ = tagalong_session::save::read(&save);
+        match world.load(&save) {
+            Ok(()) => {
+                accepted += usize::from(
+                    world.advance(60).is_ok_and(|_| world.save().is_ok_and(|again| world.load(&again).is_ok())),
+                )
+            }
+            Err(error) => assert!(!error.is_fatal() && world.digest() == Ok(before), "{error}: {contents:?}"),
+        }
+    }
+    assert!(accepted > 100, "{accepted}");
+}
+
+#[test]
+fn a_newer_save_and_another_packs_are_refused_with_the_cause() {
+    let newer = sealed(&[b"TAGALONG\x02", &SAVE[9..SAVE.len() - 8]].concat());
+    assert_eq!(PACK.world(0).unwrap().load(&newer).unwrap_err().code, "newer-save");
+    assert_eq!(loaded(&pack(&RULES.replace("pack keep", "pack other"))).err().unwrap().code, "wrong-pack");
+}
+
+#[test]
+fn harmless_edits_keep_everything() {
+    let edited = RULES
+        .replace("role fighter scout", "role mage scout fighter")
+        .replace("max=100 default=60", "max=40 default=30")
+        .replace("(number)weight", "(number)weight (int?)age");
+    let mut world = loaded(&pack(&format!("actor first\nstat (int)luck default=3\n{edited}"))).unwrap();
+    let read = [("ana", "role"), ("ana", "mood"), ("bo", "mood"), ("cy", "luck")]
+        .map(|(actor, stat)| world.get::<Value>(&Place::stat(actor, stat)).unwrap());
+    assert_eq!(read, [json!("scout"), json!(5), json!(40), json!(3)]);
+    assert_eq!(world.get::<i64>(&Place::stat("bo", "trust").key("wolf#1")).unwrap(), -7);
+}
+
+/// `check --against` foresees each refusal, and `was=` or `retired` ends both.
+#[test]
+fn an_edit_that_would_lose_data_is_foreseen_refused_and_mendable() {
+    for (old, new, declaration, renamed, retired) in [
+        ("trust", "faith", "stat (int)faith", "stat (int)faith was=trust", "stat trust"),
+        ("gold", "coin", "fact (number)coin", "fact (number)coin was=gold", "fact gold"),
+        ("party", "band", "tag band\n", "tag band was=party\n", "tag party"),
+        ("actor bo", "actor bob", "actor bob", "actor bob was=bo", "actor bo"),
+        ("scout", "ranger", "fighter ranger", "fighter ranger { was ranger scout }", "member role::scout"),
+        ("ring ", "chime ", "routine chime", "routine chime was=ring", "routine ring"),
+        ("sulk ", "brood ", "threshold brood", "threshold brood was=sulk", "threshold sulk"),
+        ("rich", "wealthy", "unlock wealthy", "unlock wealthy was=rich", "unlock rich"),
+    ] {
+        let is_foreseen = |rules: &str| {
+            let options = Options { against: Some(PACK.manifest()), check_only: true, ..Options::default() };
+            compile(&MemoryFiles::single(rules), options)
+                .diagnostics
+                .iter()
+                .any(|diagnostic| diagnostic.code == Code::BreaksSaves)
+        };
+        let edited = RULES.replace(old, new);
+        let mut world = loaded(&PACK).unwrap();
+        let (before, error) = (world.digest(), world.reload(&pack(&edited)).unwrap_err());
+        assert!(
+            is_foreseen(&edited)
+                && error.code == "incompatible-save"
+                && error.message.contains(old.trim().trim_start_matches("actor ")),
+            "{old}: {error}"
+        );
+        assert_eq!(world.digest(), before);
+        for mended in [edited.replace(declaration, renamed), format!("{edited}\nretired {retired}")] {
+            assert!(!is_foreseen(&mended), "{mended}");
+            loaded(&pack(&mended)).unwrap();
+        }
+    }
+}
+
+#[test]
+fn the_command_line_goes_on_from_a_save_and_prints_it() {
+    let desk = Desk::with(RULES);
+    desk.run("run p.kdl --seed 7 --script @tests/saves/script.jsonl --save game.save").ok();
+    desk.pipe("run p.kdl --load game.save --script -", r#"{"get": "mood", "actor": "ana"}"#).ok().says("  5");
+    desk.run("inspect game.save").ok().says("ana.trust[wolf#2] = -7").says("due=50");
+    desk.write("cut.save", &SAVE[..100]);
+    assert_eq!(desk.run("run p.kdl --load cut.save --save game.save --script -").says("cut short").code, 1);
+    desk.run("inspect game.save").ok().says("tick 10");
+
+    desk.run("build p.kdl -o old.wasm").ok();
+    desk.run("inspect old.wasm").ok().says("meet (actor)who");
+    desk.write("p.kdl", RULES.replace("trust", "faith").replace("event meet", "event greet"));
+    assert_eq!(desk.run("check p.kdl --against old.wasm").says("was=trust").says("breaks-hosts").code, 1);
+}
