@@ -1,24 +1,5 @@
 //! Loads a compiled Tagalong pack and plays events through it, within limits on memory and time.
 //!
-//! ```no_run
-//! use serde::Deserialize;
-//! use tagalong_runtime::{Pack, json};
-//!
-//! #[derive(Deserialize)]
-//! struct Left { who: String, farewell: String }
-//!
-//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
-//! let pack = Pack::new(&std::fs::read("first.wasm")?)?;
-//! let mut world = pack.world(0)?;
-//! world.send("recruit", json!({"who": "kael"}))?;
-//! for outcome in world.send("betrayal", ())? {
-//!     if let Some(Left { who, farewell }) = outcome.read("left")? {
-//!         println!("{who} has gone: {farewell}");
-//!     }
-//! }
-//! # Ok(()) }
-//! ```
-//!
 //! A [`Pack`] is cheap to clone and can be shared between threads. Each [`World`] is one game.
 
 mod error;
@@ -38,3 +19,7 @@ pub use tagalong_abi::limits::SAVE_BYTES;
 pub use tagalong_wit::manifest::{self, Manifest};
 pub use tagalong_wit::types::Type;
 pub use world::{NewActor, Outcome, Place, World};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/hosts/rust.md")]
+struct Manual;

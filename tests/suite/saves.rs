@@ -148,5 +148,5 @@ fn the_command_line_goes_on_from_a_save_and_prints_it() {
     desk.run("build p.kdl -o old.wasm").ok();
     desk.run("inspect old.wasm").ok().says("meet (actor)who");
     desk.write("p.kdl", RULES.replace("trust", "faith").replace("event meet", "event greet"));
-    assert_eq!(desk.run("check p.kdl --against old.wasm").says("was=trust").says("breaks-hosts").code, 1);
+    assert_eq!(desk.run("check p.kdl --against old.wasm").says("was=\"trust").says("breaks-hosts").code, 1);
 }

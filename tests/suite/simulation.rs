@@ -127,7 +127,7 @@ fn reach_says_impossible_only_after_every_state() {
 #[test]
 fn reach_finds_the_quickest_betrayal_as_a_scenario_that_passes() {
     let desk = Desk::new();
-    let found = desk.run("reach @packs/fantasy 'not (vesna has companion) and vesna.morale <= 10' --states 4000").ok();
+    let found = desk.run("reach @packs/fantasy 'not (vesna has companion) and vesna.morale <= 10'").ok();
     found.says("// 6 calls.");
     let (fantasy, scenario) = (
         crate::support::listed("packs/fantasy"),
