@@ -15,6 +15,7 @@ rustc --version | grep -qF "rustc $version " || { echo "the kernel needs Rust $v
 
 cargo fetch --locked
 flags=(
+  -Clink-arg=--compress-relocations
   -Clink-arg=-zstack-size=49152
   -Clink-arg=--initial-memory=131072 # layout::IMAGE
   "--remap-path-prefix=$PWD=."

@@ -50,7 +50,13 @@ pub fn check(checked: &Checked, sources: &Sources, diagnostics: &mut Diagnostics
     let program = &checked.program;
     for Condition { what, expr, earlier } in &checked.conditions {
         // `#true`, or a constant that switches a rule off, is so on purpose.
-        let is_switch = expr.constant().is_some() && !sources.text(expr.span).contains(['<', '>', '=']);
+        let parts = if let ExprKind::And(parts) | ExprKind::Or(parts) = &expr.kind {
+            &parts[..]
+        } else {
+            std::slice::from_ref(expr)
+        };
+        let is_switch =
+            parts.iter().any(|part| part.constant().is_some() && !sources.text(part.span).contains(['<', '>', '=']));
         if is_switch || sources[expr.span.file].is_library {
             continue;
         }

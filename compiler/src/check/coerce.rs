@@ -140,9 +140,7 @@ impl Checker<'_> {
             ty = ty.common(&value.ty).unwrap_or_else(|| {
                 let message = format!("{}, which does not go with {}", self.described(value), self.one_of(&ty));
                 let label = format!("this is {}", self.one_of(&values[0].ty));
-                let help = [&ty, &value.ty]
-                    .contains(&&Type::Text)
-                    .then(|| "a member's or actor's name takes no single quotes".into());
+                let help = [[&ty, &value.ty], [&value.ty, &ty]].iter().any(|pair| matches!(pair, [Type::Text, other] if matches!(other.present(), Type::Enum(_) | Type::Actor))).then(|| "a member's or actor's name takes no single quotes".into());
                 self.diagnostics.add(Code::WrongType, value.span, message).label(values[0].span, label).help = help;
                 Type::Unknown
             });

@@ -24,6 +24,8 @@ pub struct Generated {
     pub result: ValType,
     /// Its locals and code.
     pub body: Vec<u8>,
+    /// The kernel functions that it calls.
+    pub ops: Vec<u32>,
 }
 
 #[derive(Default)]
@@ -32,7 +34,14 @@ pub struct Kernel {
     pub table_size: u32,
     /// The functions in `kernel/src/ops.rs`.
     pub ops: HashMap<&'static str, u32>,
+    /// What a host or the table can call.
+    roots: Vec<u32>,
+    /// For each function, its body and those that it calls.
+    functions: Vec<(&'static [u8], Vec<u32>)>,
 }
+
+/// No locals, `unreachable`, `end`.
+const UNUSED_BODY: [u8; 3] = [0x00, 0x00, 0x0b];
 
 type Failure = Box<dyn std::error::Error>;
 
@@ -54,13 +63,50 @@ impl Kernel {
                 Payload::ExportSection(exports) => {
                     for export in exports {
                         let export = export?;
-                        kernel.ops.extend(export.name.strip_prefix(OP_PREFIX).map(|name| (name, export.index)));
+                        match export.name.strip_prefix(OP_PREFIX) {
+                            Some(name) => _ = kernel.ops.insert(name, export.index),
+                            None => kernel
+                                .roots
+                                .extend((export.kind == wasmparser::ExternalKind::Func).then_some(export.index)),
+                        }
                     }
+                }
+                Payload::ElementSection(elements) => {
+                    for element in elements {
+                        if let wasmparser::ElementItems::Functions(functions) = element?.items {
+                            kernel.roots.extend(functions.into_iter().collect::<Result<Vec<_>, _>>()?);
+                        }
+                    }
+                }
+                Payload::CodeSectionEntry(body) => {
+                    let mut callees = Vec::new();
+                    for operator in body.get_operators_reader()? {
+                        if let wasmparser::Operator::Call { function_index } = operator? {
+                            callees.push(function_index);
+                        }
+                    }
+                    kernel.functions.push((body.as_bytes(), callees));
                 }
                 _ => {}
             }
         }
         Ok(kernel)
+    }
+
+    /// The kernel's functions, with a stub for each that the pack cannot reach.
+    fn bodies(&self, functions: &[Generated]) -> Vec<&'static [u8]> {
+        let mut bodies = vec![None; self.functions.len()];
+        let mut waiting: Vec<u32> =
+            self.roots.iter().chain(functions.iter().flat_map(|function| &function.ops)).copied().collect();
+        while let Some(index) = waiting.pop() {
+            if let Some((body, callees)) =
+                self.functions.get(index as usize).filter(|_| bodies[index as usize].is_none())
+            {
+                bodies[index as usize] = Some(*body);
+                waiting.extend(callees);
+            }
+        }
+        bodies.into_iter().map(|body| body.unwrap_or(&UNUSED_BODY)).collect()
     }
 
     pub fn link(
@@ -146,13 +192,10 @@ impl Kernel {
                         Elements::Functions(Cow::Borrowed(entries)),
                     ))
                 }
-                Payload::CodeSectionStart { range, .. } => {
+                Payload::CodeSectionStart { .. } => {
                     let mut code = encoder::CodeSection::new();
-                    for body in wasmparser::CodeSectionReader::new(wasmparser::BinaryReader::new(
-                        &KERNEL[range.clone()],
-                        range.start,
-                    ))? {
-                        code.raw(body?.as_bytes());
+                    for body in self.bodies(functions) {
+                        code.raw(body);
                     }
                     for function in functions {
                         code.raw(&function.body);

@@ -31,6 +31,7 @@ pub struct Writer<'m, 'a> {
     /// Parameters included.
     locals: Vec<ValType>,
     spare: Vec<u32>,
+    ops: Vec<u32>,
     depth: u32,
     pub frame: Frame,
     /// The end of each open loop.
@@ -63,6 +64,7 @@ impl<'m, 'a> Writer<'m, 'a> {
             code: Vec::new(),
             locals: params.clone(),
             spare: Vec::new(),
+            ops: Vec::new(),
             depth: 0,
             frame,
             loops: Vec::new(),
@@ -87,6 +89,7 @@ impl<'m, 'a> Writer<'m, 'a> {
             result: if form == Form::Entry { ValType::I64 } else { value_type(&function.result) },
             params,
             body: body.into_raw_body(),
+            ops: writer.ops,
         }
     }
 
@@ -224,6 +227,7 @@ impl<'m, 'a> Writer<'m, 'a> {
         // A name that the kernel lacks gives a module that fails validation.
         let index = self.module.kernel.ops.get(name).copied().unwrap_or(u32::MAX);
         self.code().call(index);
+        self.ops.push(index);
     }
 
     /// Calls a kernel function, which blames `span` if it fails.

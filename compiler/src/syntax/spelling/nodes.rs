@@ -177,6 +177,9 @@ impl Speller<'_> {
             "threshold" | "unlock" | "on" | "option" | "line" => &["for", "when", "hint", "rearm"],
             _ => &[],
         };
+        let is_inside_text = tokens
+            .array_windows()
+            .any(|[text, next]| text.kind == Kind::Quoted && next.kind == Kind::Word && text.end() == next.start);
         for (index, &[before, name, value]) in tokens.array_windows().enumerate() {
             let is_tight = value.kind == Kind::Quoted
                 && name.end() == value.start
@@ -188,6 +191,7 @@ impl Speller<'_> {
                 && properties.contains(&name.text)
                 && matches!(value.kind, Kind::Word | Kind::Quoted);
             if name.kind == Kind::Word
+                && !is_inside_text
                 && !matches!(before.kind, Kind::Equals | Kind::Annotation | Kind::Quoted)
                 && (is_tight || is_known)
             {
@@ -365,7 +369,13 @@ impl Speller<'_> {
             return;
         }
         if unit.is_empty() && !digits.contains('.') && plain.parse::<i128>().is_err() {
-            self.slip(Code::BadNumber, start, end, "a number this long needs a point").fix(format!("{}.0", word.text));
+            self.slip(
+                Code::BadNumber,
+                start,
+                end,
+                "this is too large for an `int`, and a `number` this long needs a point",
+            )
+            .guess(format!("{}.0", word.text));
         } else if plain.parse::<f64>().is_err() && !unit.is_empty() && unit.chars().all(char::is_alphabetic) {
             self.slip(Code::BadNumber, start, end, "a number takes no unit, and a name cannot start with a digit")
                 .help("time is counted in ticks, and text goes in double quotes");
