@@ -1,7 +1,7 @@
 // Declares what expressions call or look up. Each sees only those before it, so nothing is recursive.
 
 import { ACTOR, BOOL, INT, NUMBER, TEXT } from "../types.js";
-import { arithmetic, canMake, compare, exact, given, literal, narrowing, numeric, place, templateParts } from "./expressions.js";
+import { canMake, compare, exact, given, literal, narrowing, numeric, place, templateParts } from "./expressions.js";
 import { Scope } from "./scope.js";
 import { binding } from "./statements.js";
 
@@ -101,9 +101,7 @@ function goal(scope, ops) {
   const op = draft.maybe(0.4, () => draft.pick(ops));
   if (op) return { op, type: BOOL, links: draft.several(2, 3, () => goal(scope, ops.filter((other) => other !== op))) };
   if (draft.chance(0.2)) return { op: "not", type: BOOL, of: exact(BOOL, scope) };
-  // A comparison of constants is folded to true or false, and so has no progress in between.
-  const [stored, offset] = [place(scope, ({ type }) => type === INT), numeric(scope)];
-  const reached = draft.chance(0.5) ? stored : arithmetic(offset.type, "+", stored, offset);
+  const reached = draft.chance(0.4) ? place(scope, ({ type }) => type === INT) : numeric(scope);
   return compare(">=", reached, draft.chance(0.7) ? literal(INT, draft.int(3, 12)) : numeric(scope));
 }
 

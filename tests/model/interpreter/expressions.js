@@ -72,7 +72,7 @@ function gather(node, at) {
   };
   const unlessEmpty = (items, use) => (items.length > 0 ? use(items) : null);
   return {
-    count: () => values().filter((value) => value !== false).length,
+    count: () => (node.item.type.kind === "bool" ? values().filter(Boolean) : [...turns]).length,
     sum: () => total(node.type).sum,
     any: () => some(true),
     all: () => !some(false),

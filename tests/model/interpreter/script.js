@@ -101,6 +101,7 @@ const COMMANDS = {
     world.spawn(name, like ? accept(world, like, ACTOR) : null);
     for (const [stat, value] of Object.entries(stats)) storeNested(world, find(world, stat, "unknown-stat", "stat"), name, [], value);
     for (const tag of tags) world.state.join(name, findTag(world, tag));
+    world.clampNewcomer(name);
   }),
 };
 

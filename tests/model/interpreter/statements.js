@@ -84,6 +84,7 @@ const STATEMENTS = {
     const number = (state.recall(`spawns of ${name}`, null) ?? 0) + 1;
     state.remember(`spawns of ${name}`, null, number);
     at.world.spawn(`${name}#${number}`, like ? evaluate(like, at) : null);
+    at.world.clampNewcomer(`${name}#${number}`);
     return bind(at, name, `${name}#${number}`);
   },
   despawn({ who }, at) {

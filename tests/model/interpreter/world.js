@@ -34,8 +34,7 @@ export class World {
       for (const { stat, keys, value } of actor.stats) this.store(this.named(stat), actor.name, keys, value);
       for (const tag of actor.tags) this.state.join(actor.name, tag);
     }
-    for (const fact of this.all("fact")) this.clampDefaults(fact, null);
-    for (const actor of this.state.actors) for (const stat of this.all("stat")) this.clampDefaults(stat, actor);
+    for (const owner of [null, ...this.state.actors]) this.clampNewcomer(owner);
   }
 
   named(name) {
@@ -89,11 +88,15 @@ export class World {
     this.state.write(stat, owner, keys, stored);
   }
 
-  /** A sparse stat has no entries to clamp. */
-  clampDefaults(stat, owner) {
-    if (isSparse(stat) || !(stat.min || stat.max)) return;
-    const places = stat.keys.reduce((heads, { members }) => heads.flatMap((head) => members.map((last) => [...head, last])), [[]]);
-    for (const keys of places) this.store(stat, owner, keys, this.state.read(stat, owner, keys));
+  /** Brings the starting values of a new actor, or of the world (null), within bounds that are worked out. */
+  clampNewcomer(owner) {
+    const isComputed = (bound) => bound !== undefined && bound.op !== "literal";
+    for (const stat of this.all(owner === null ? "fact" : "stat").filter(({ min, max }) => isComputed(min) || isComputed(max))) {
+      const places = isSparse(stat)
+        ? this.state.cellsOf(owner).filter((cell) => cell.stat === stat).map(({ keys }) => keys)
+        : stat.keys.reduce((heads, { members }) => heads.flatMap((head) => members.map((last) => [...head, last])), [[]]);
+      for (const keys of places) this.store(stat, owner, keys, this.state.read(stat, owner, keys));
+    }
   }
 
   emit(name, args) {
