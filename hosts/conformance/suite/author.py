@@ -134,7 +134,6 @@ def script_for(case: Case) -> list[str]:
     author.exercise()
     for call in ({"despawn": guest}, {"advance": TICKS[-1]}, {"actors": None}, {"digest": True}, json.loads(SAVE)):
         author.write(call)
-    # `run` and `start` follow the last save, where the players that lack them stop.
     author.batch()
     author.write({"digest": True})
     author.write({"start": LARGE_SEED})

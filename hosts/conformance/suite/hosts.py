@@ -63,8 +63,6 @@ class Host:
     needs: tuple[Need, ...] = ()
     options: tuple[str, ...] = ()
     takes_core: bool = False
-    plays_packed: bool = True
-    """Its player knows the script lines `run` and `start`."""
     is_optional: bool = False
     """Even `--strict` goes on without it."""
 
@@ -104,11 +102,11 @@ HOSTS = (
     Host("wasm2c", "wasm2c/play", (_WABT, _CC), takes_core=True),
     Host("chromium", "typescript/play-in-browser", (*_NODE, _CHROMIUM)),
     Host("pulley", "c/play", (_LIBRARY, _CC), ("--no-jit",)),
-    Host("godot", "godot/play", (_LIBRARY, _CC, program(variable="GODOT")), plays_packed=False, is_optional=True),
-    Host("csharp", "csharp/play", (_LIBRARY, program("dotnet", "micromamba")), plays_packed=False),
+    Host("godot", "godot/play", (_LIBRARY, _CC, program(variable="GODOT")), is_optional=True),
+    Host("csharp", "csharp/play", (_LIBRARY, program("dotnet", "micromamba"))),
     Host("jco", "typescript/play-with-jco", _NODE),
     Host("c", "c/play", (_LIBRARY, _CC)),
-    Host("lua", "lua/play", (_LIBRARY, program("luajit")), plays_packed=False),
+    Host("lua", "lua/play", (_LIBRARY, program("luajit"))),
     Host("python", "python/play"),
     Host("node", "typescript/play", _NODE),
     REFERENCE,

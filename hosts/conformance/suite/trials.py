@@ -23,15 +23,9 @@ def _compare(calls: list[str], expected: list[str], printed: list[str], first_li
         raise Mismatch(f"{len(calls)} calls have {len(expected)} recorded answers, and {len(printed)} printed")
 
 
-def _record_for(host: Host, case: Case) -> tuple[list[str], list[str]]:
-    script, expected = case.script(), case.expected()
-    end = None if host.plays_packed else len(script) - script[::-1].index(SAVE)
-    return script[:end], expected[:end]
-
-
 def play_through(host: Host, case: Case) -> str:
     """Gives the save that the host made on the way."""
-    script, expected = _record_for(host, case)
+    script, expected = case.script(), case.expected()
     printed = case.play(host, script)
     _compare(script, expected, printed, 1)
     save: str = json.loads(printed[script.index(SAVE)])["value"]
@@ -39,7 +33,7 @@ def play_through(host: Host, case: Case) -> str:
 
 
 def resume(host: Host, case: Case, save: str) -> None:
-    script, expected = _record_for(host, case)
+    script, expected = case.script(), case.expected()
     saved_at = script.index(SAVE)
     calls = [json.dumps({"load": save}), *script[saved_at + 1 :]]
     _compare(calls, [LOADED, *expected[saved_at + 1 :]], case.play(host, calls), saved_at + 1)
