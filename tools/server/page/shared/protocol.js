@@ -36,7 +36,7 @@
  * @typedef {object} Pack
  * @property {Manifest} manifest
  * @property {Reactions[]} tables
- * @property {[kind: string, name: string][]} [explainers] What "why" can be asked of, besides stats and facts.
+ * @property {[kind: string, name: string][]} explainers What "why" can be asked of, besides stats and facts.
  * @property {string[]} diagnostics
  * @property {string | null} problem Why the files' rules are not the ones running.
  * @property {number} reloads
@@ -48,7 +48,7 @@
 /** @typedef {{ name: string, key: Value[], value: Value }} Entry */
 /** @typedef {{ name: string, tags: string[], stats: Entry[] }} Actor */
 /** @typedef {{ id: string, unlocked: boolean, hint: string | null, progress: number | null }} Unlock */
-/** @typedef {{ call: { send?: string, args?: Args }, text: string, tick: number, outcomes: Outcome[], number?: number }} Step */
+/** @typedef {{ call: { send?: string, args?: Args }, text: string, tick: number, outcomes: Outcome[], number: number }} Step */
 /** @typedef {{ from: number, earliest: number, steps: Step[] }} Timeline */
 
 /**

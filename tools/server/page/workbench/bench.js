@@ -126,7 +126,7 @@ export class Bench {
 
   /** @param {string} kind @param {string} name */
   canExplain(kind, name) {
-    return this.pack.explainers?.some((known) => known[0] === kind && known[1] === name) ?? this.pack.traced;
+    return this.pack.explainers.some((known) => known[0] === kind && known[1] === name);
   }
 
   /** @param {object} order */

@@ -53,25 +53,24 @@ export function inspector(bench) {
       {},
       doc(inspected.doc),
       !bench.pack.traced && doc("A built pack cannot say why. Serve its rule files instead."),
-      inspected.answer && explanations(inspected.answer),
+      inspected.answer && explanations(inspected.answer, !!inspected.place),
     ),
     inspected.place && setter(bench, inspected.place),
   );
 }
 
-/** @param {Answer} answer */
-function explanations({ error, value }) {
+/** @param {Answer} answer @param {boolean} isHistory Its end matters most, so it starts scrolled there. */
+function explanations({ error, value }, isHistory) {
   if (error) return failure(error);
   return /** @type {Explanation[]} */ (value).map(({ verdict, reasons }) => [
     h("p.verdict", {}, verdict),
-    h(
-      "ol.reasons",
-      {},
-      reasons.map(({ text, at, source }) =>
-        h("li", {}, h("p", {}, prose(text)), !!at && h("div.source", {}, h("small", {}, at), h("code", {}, source))),
-      ),
-    ),
+    h("div", { class: isHistory && "from-the-end" }, h("ol.reasons", {}, reasons.map(reason))),
   ]);
+}
+
+/** @param {Explanation["reasons"][number]} given */
+function reason({ text, at, source }) {
+  return h("li", {}, h("p", {}, prose(text)), !!at && h("div.source", {}, h("small", {}, at), h("code", {}, source)));
 }
 
 /** @param {Bench} bench @param {NonNullable<Inspected["place"]>} place */

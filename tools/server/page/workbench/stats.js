@@ -83,7 +83,7 @@ export class Stats {
     if (isShownElsewhere || (isBlank(entry.value) && !(hasMoved && range?.isBound))) return undefined;
     if (isUsual && !hasMoved && actor.stats.length > MANY_STATS) return undefined;
     const isBulky = typeof entry.value === "object";
-    return Number(hasMoved) + Number(!!range) * 2 + Number(!isUsual) - Number(isBulky) - entry.key.length;
+    return Number(hasMoved) + Number(!!range) * 2 + Number(!isUsual) - Number(isBulky) - entry.key.length * 2;
   }
 
   /** The entries for an actor's card, bars first. @param {Actor} actor */

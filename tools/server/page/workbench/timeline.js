@@ -54,7 +54,7 @@ function stepView(bench, index, { call, text, tick, outcomes, number }) {
       "div.step-head",
       {},
       h("p", {}, h("b", {}, verb), call.send ? pairs(call.args ?? {}) : ` ${rest.join(" ")}`),
-      h("small.muted", {}, number === undefined ? "" : `call ${number} · `, `tick ${figure(tick)}`),
+      h("small.muted", {}, bench.pack.traced && `call ${number} · `, `tick ${figure(tick)}`),
       button(".quiet", undo, "↶"),
     ),
     outcomes.length > 0 && outcomeList(bench.pack.manifest, outcomes),
