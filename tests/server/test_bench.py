@@ -65,6 +65,8 @@ def test_a_reworded_reply_is_caught(tmp_path, hall_copy):
     play(hall_copy, script, "--transcript", transcript)
     edit(hall_copy / "pack.kdl", "[self.marks, self.marks-sum]", "[self.marks]")
     assert "turn 2 is the first to differ" in play(hall_copy, transcript)[1]["stopped"]
+    edit(hall_copy / "pack.kdl", "Asleep:", "Dozing:")
+    assert "the first envelope differs" in run("agent", hall_copy, "--script", transcript).stderr
 
 
 def test_a_transcript_overwrites_nothing(tmp_path):

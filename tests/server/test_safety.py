@@ -126,6 +126,23 @@ def test_a_world_takes_200_players(hall):
     players[200].claim("Late")
 
 
+def test_players_sockets_are_limited_and_the_workbench_still_opens(hall):
+    connections = [hall.bare() for _ in range(400)]
+    assert {connection.request("/ws/player", UPGRADE) for connection in connections} == {101}
+    assert hall.bare().request("/ws/player", UPGRADE) == 503
+    hall.workbench().order("pause", paused=True)
+    connections[0].vanish()
+    eventually(lambda: hall.bare().request("/ws/player", UPGRADE) == 101)
+
+
+def test_only_so_many_calls_wait_behind_an_action(paused_hall):
+    ana = paused_hall.player("Ana")
+    ana.start("nap", ticks=1)
+    waiting = [ana.start("tally") for _ in range(257)]
+    first = ana.receive(lambda message: "id" in message)
+    assert (first["id"], first["error"]["code"]) == (waiting[-1], "too-fast")
+
+
 def test_a_malformed_message_gets_an_error_and_the_socket_goes_on(hall):
     ana = hall.player("Ana")
     for message in ["", "{", "null", "[1]", "{}", '{"tool": 1}', '{"tool": "mark", "args": 1}', "[" * 50_000, b"\xff"]:
