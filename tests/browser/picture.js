@@ -1,5 +1,7 @@
-// Takes docs/images/workbench.png.
+// Takes docs/images/workbench.png. Needs pngquant.
 
+import { execFileSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { fill, launchChromium, open, sees, serve, submit } from "./rig.js";
 
@@ -23,7 +25,8 @@ try {
     .click();
   await sees(page, "kael.morale is");
   await page.locator("nav .call-list").evaluate((list) => list.scrollTo(0, 0));
-  await page.screenshot({ path: "docs/images/workbench.png" });
+  const small = execFileSync("pngquant", ["--nofs", "-"], { input: await page.screenshot() });
+  writeFileSync("docs/images/workbench.png", small);
 } finally {
   for (const cleanUp of cleanUps) await cleanUp();
   await browser.close();

@@ -146,3 +146,21 @@ test("an MCP client and a browser fight the same wolf, and trade", async (t) => 
   await click("Resume");
   await section(ana, "Result").getByText("(tick 56)").waitFor({ state: "detached" });
 });
+
+test("what a reply tells once stays on the page, even if the next envelope overtakes the reply", async (t) => {
+  const page = await open(t, browser, (await serve(t, copyPack(t, "packs/frontier"))).players);
+  await page.routeWebSocket(/player/, (socket) => {
+    const held = new Map();
+    socket.connectToServer().onMessage((message) => {
+      if (!message.includes("You harvested") || held.size === 2) return socket.send(message);
+      held.set("id" in JSON.parse(message) ? "reply" : "envelope", message);
+      if (held.size === 2) ["envelope", "reply"].forEach((name) => socket.send(held.get(name)));
+    });
+  });
+  await page.reload();
+  await joinAs(page, "Ana");
+  await act(page, "harvest", { target: 20 });
+  await act(page, "move", { x: 16, y: 16 });
+  await page.getByTitle("you (16,16)").waitFor();
+  assert.match(await page.getByRole("main").textContent(), /Inventory · as last toldBag 5\/20: 5 wood/);
+});

@@ -36,6 +36,8 @@ export class Seat {
   openTool = "";
   /** The latest, until another envelope comes. @type {{ told: Section[], turn?: Turn } | undefined} */
   #reply;
+  /** The latest envelope that came unasked. */
+  #live = "";
 
   /** @param {() => void} redraw */
   constructor(redraw) {
@@ -66,8 +68,10 @@ export class Seat {
     } else if (perceived?.error) {
       this.sections = new Map([["", { title: "", lines: [perceived.error.message] }]]);
     } else if (perceived) {
-      this.#keepToldOnce(String(perceived.value));
-      this.#perceive(String(perceived.value));
+      this.#live = String(perceived.value);
+      this.#keepToldOnce(this.#live);
+      this.#reply = undefined;
+      this.#perceive(this.#live);
     }
     this.redraw();
   }
@@ -84,6 +88,8 @@ export class Seat {
   #takeReply(envelope, turn) {
     this.#perceive(envelope);
     this.#reply = { told: sections(envelope), turn };
+    // The envelope that follows a reply may arrive before it.
+    if (this.#live.split("\n")[0] === envelope.split("\n")[0]) this.#keepToldOnce(this.#live);
   }
 
   /** The rules tell some things only once. They show as the difference between a reply and the next envelope. @param {string} envelope */
@@ -94,7 +100,7 @@ export class Seat {
     const once = told.slice(1).filter(({ lines }) => !lines.some((line) => still.has(line)));
     for (const section of once) this.sections.set(sectionName(section), { ...section, isOld: true });
     if (turn) turn.toldOnce = once;
-    this.#reply = undefined;
+    if (once.length > 0) this.#reply = undefined;
   }
 
   /** @param {Failure} failure */
@@ -130,6 +136,7 @@ export class Seat {
     /** @type {Turn} */
     const turn = { number: (this.turns[0]?.number ?? 0) + 1, tool, args };
     this.turns = [turn, ...this.turns].slice(0, MOST_TURNS);
+    if (!tool.is_read_only) this.#reply = undefined;
     this.redraw();
     turn.answer = await this.link.ask({ tool: tool.name, args });
     if (!tool.is_read_only && !turn.answer.error) this.#takeReply(String(turn.answer.value), turn);
