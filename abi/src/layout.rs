@@ -108,8 +108,8 @@ pub mod row {
 
 /// Failures that generated code detects itself.
 pub mod fault {
-    pub const OVERFLOW: i64 = 0;
-    pub const NOT_FINITE: i64 = 1;
-    pub const DIVISION_BY_ZERO: i64 = 2;
-    pub const STEPS: i64 = 3;
+    pub const OVERFLOW: u32 = 0;
+    pub const NOT_FINITE: u32 = 1;
+    pub const DIVISION_BY_ZERO: u32 = 2;
+    pub const STEPS: u32 = 3;
 }

@@ -25,8 +25,8 @@ threshold feud{index} for=roster when="self.grudge{index} >= 90" {{ add count{in
 }
 
 fn party_with(groups: usize) -> Result<(MemoryFiles, String)> {
-    let text =
-        std::fs::read_to_string(crate::path("work/party/pack.kdl"))? + &(0..groups).map(unrelated).collect::<String>();
+    let text = std::fs::read_to_string(crate::path("work/party/pack.kdl"))?
+        + (0..groups).map(unrelated).collect::<String>().as_str();
     let mut files = MemoryFiles::single(&text);
     files.0.insert("reactions.csv".into(), std::fs::read(crate::path("work/party/reactions.csv"))?);
     Ok((files, text))

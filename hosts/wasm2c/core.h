@@ -78,7 +78,9 @@ static inline Result read_list(World *world, uint32_t address, void (*cleanup)(W
     return (Result){.value = *(Slice *)view(world, (Slice){address, 0}), .address = address, .cleanup = cleanup};
 }
 
-static inline void release(World *world, Result result) { result.cleanup(world, result.address); }
+static inline void release(World *world, Result result) {
+    if (result.cleanup) result.cleanup(world, result.address);
+}
 
 // wasm2c's spelling of `tagalong:pack/AREA@1.0.0#NAME`, and of the function that frees its result.
 #define EXPORT(area, name) w2c_pack_tagalong0x3Apack0x2F##area##0x4010x2E00x2E00x23##name
@@ -96,10 +98,10 @@ static inline Result send_event(World *world, const char *event, const Field *ar
     return CALL(world, named, send, name.address, name.length, fields.address, fields.length);
 }
 
-// Makes packed calls. The value is a list of `double`.
+// Makes packed calls. The value is a list of `double`, which lasts until the next call.
 static inline Result run_packed(World *world, const double *calls, size_t count) {
     Slice numbers = put(world, calls, count, sizeof *calls, 8);
-    return CALL(world, packed, run, numbers.address, numbers.length);
+    return read_result(world, EXPORT(packed, run)(world, numbers.address, numbers.length), NULL);
 }
 
 #endif

@@ -79,6 +79,7 @@ pub fn spend_steps(steps: usize) {
     }
 }
 
+#[inline(always)]
 pub fn steps_left() -> i32 {
     *at(register::STEPS)
 }

@@ -1,4 +1,4 @@
-//! Linear memory by address. All of the kernel's own `unsafe` is here.
+//! Linear memory by address. All of the kernel's own `unsafe` is here, but for one export's.
 //!
 //! Addresses come only from the compiler's descriptors, from [`allocate`], and from words that the type checker has
 //! vouched for. What a host passes in is validated before it becomes a word.

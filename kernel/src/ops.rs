@@ -1,7 +1,7 @@
 //! What generated code calls. Each takes and gives words; the compiler removes these exports when it links.
 
 use tagalong_abi::descriptor::{Slot, Type};
-use tagalong_abi::layout::{WORD, Word, fault, low, pair, register};
+use tagalong_abi::layout::{WORD, Word, fault, high, low, pair, register};
 use tagalong_abi::limits;
 
 use crate::engine::{self, output, rolls, watch};
@@ -56,7 +56,7 @@ fn blaming(site: Word, action: impl FnOnce()) {
 }
 
 ops! {
-    fail(reason, site) => blaming(site, || match reason {
+    fail(site_and_fault) => blaming(high(site_and_fault).into(), || match low(site_and_fault) {
         fault::OVERFLOW => failure::fail("overflow", &["the result is too large for an int"]),
         fault::NOT_FINITE => failure::fail("overflow", &["the result is infinite or not a number"]),
         fault::DIVISION_BY_ZERO => failure::fail("division-by-zero", &["division by zero"]),

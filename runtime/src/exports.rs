@@ -46,6 +46,13 @@ pub struct GuestOutcome {
 pub type Fallible<Params, T> = TypedFunc<Params, (Result<T, GuestError>,)>;
 pub type Playing<Params> = Fallible<Params, Vec<GuestOutcome>>;
 
+/// The stat or fact, the actor, the keys and the value.
+type Assignment = (String, Option<String>, Vec<GuestValue>, Vec<Field>);
+/// The name, whom it is like, its stats and its tags.
+type Newcomer = (String, Option<String>, Vec<Field>, Vec<String>);
+
+type ShortRequest = (f64, f64, f64, f64, f64, f64);
+
 pub struct Exports {
     pub manifest: TypedFunc<(), (String,)>,
     pub start: Fallible<(u64,), ()>,
@@ -57,14 +64,15 @@ pub struct Exports {
     pub advance: Playing<(i64,)>,
     pub query: Fallible<(String, Vec<Field>), Vec<Field>>,
     pub get: Fallible<(String, Option<String>, Vec<GuestValue>), Vec<Field>>,
-    pub set: Playing<(String, Option<String>, Vec<GuestValue>, Vec<Field>)>,
-    pub spawn: Playing<(String, Option<String>, Vec<Field>, Vec<String>)>,
+    pub set: Playing<Assignment>,
+    pub spawn: Playing<Newcomer>,
     pub despawn: Playing<(String,)>,
     pub tag: Playing<(String, String)>,
     pub untag: Playing<(String, String)>,
     pub actors: Fallible<(Option<String>,), Vec<String>>,
     /// Shrinks to any shorter borrow when it is called.
     pub run: Fallible<(&'static [f64],), Vec<f64>>,
+    pub run_short: Fallible<(u8, ShortRequest), Vec<f64>>,
 }
 
 struct Finder<'a, T: 'static> {
@@ -108,6 +116,7 @@ impl Exports {
             untag: finder.find("named", "untag")?,
             actors: finder.find("named", "actors")?,
             run: finder.find("packed", "run")?,
+            run_short: finder.find("packed", "run-short")?,
         })
     }
 }

@@ -68,15 +68,13 @@ pub struct Reply(pub Vec<f64>);
 
 impl Reply {
     /// For each call, its outcomes one after another, or its value, or its error.
+    #[inline]
     pub fn results(&self) -> impl Iterator<Item = Result<Numbers<'_>>> {
         let mut rest = Numbers(&self.0);
         std::iter::from_fn(move || {
-            let header = rest.number().ok()?;
-            let result = if header == packed::FAILED { rest.error() } else { rest.take(header as usize).map(Numbers) };
-            if result.as_ref().is_err_and(Error::is_fatal) {
-                rest.0 = &[];
-            }
-            Some(result)
+            let header = *rest.0.split_off_first()?;
+            let result = if header >= 0.0 { rest.0.split_off(..header as u32 as usize) } else { None };
+            Some(result.map(Numbers).ok_or_else(|| rest.error(header)))
         })
     }
 }
@@ -139,7 +137,12 @@ impl<'a> Numbers<'a> {
     }
 
     #[cold]
-    fn error<T>(&mut self) -> Result<T> {
-        Err(Error { code: self.text()?, message: self.text()? })
+    fn error(&mut self, header: f64) -> Error {
+        let texts = (header == packed::FAILED).then(|| self.text().ok().zip(self.text().ok())).flatten();
+        let error = texts.map_or_else(malformed, |(code, message)| Error { code, message });
+        if error.is_fatal() {
+            self.0 = &[];
+        }
+        error
     }
 }

@@ -164,8 +164,13 @@ impl World {
 
     /// Makes many calls at once through the packed interface. See [`crate::packed::Batch`].
     pub fn run(&mut self, calls: &[f64]) -> Result<Reply> {
-        let result = self.call(|exports| exports.run, (calls,)).map(Reply);
-        self.recorded(result, || Ok(Call::Run(calls.into())))
+        let short: [f64; 6] = std::array::from_fn(|index| calls.get(index).copied().unwrap_or_default());
+        let result = if calls.len() <= short.len() {
+            self.call(|exports| exports.run_short, (calls.len() as u8, short.into()))
+        } else {
+            self.call(|exports| exports.run, (calls,))
+        };
+        self.recorded(result.map(Reply), || Ok(Call::Run(calls.into())))
     }
 
     pub fn save(&mut self) -> Result<Vec<u8>> {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use tagalong_runtime::{Error, Manifest, Options, Pack, World, json};
 
 /// Each export's interface, name and parameters.
-const EXPORTS: [(&str, &str, &str); 16] = [
+const EXPORTS: [(&str, &str, &str); 17] = [
     ("game", "manifest", ""),
     ("game", "start", "i64"),
     ("game", "save", ""),
@@ -22,13 +22,14 @@ const EXPORTS: [(&str, &str, &str); 16] = [
     ("named", "untag", "i32 i32 i32 i32"),
     ("named", "actors", "i32 i32 i32"),
     ("packed", "run", "i32 i32"),
+    ("packed", "run-short", "i32 f64 f64 f64 f64 f64 f64"),
 ];
 
 /// A pack that succeeds with nothing at address 0, except that `export` has this body.
 fn impostor(manifest: &str, export: &str, body: &str) -> Vec<u8> {
     let functions = EXPORTS.map(|(interface, name, params)| {
         let usual = format!("(i32.store (i32.const 32) (i32.const 8192)) (i32.store (i32.const 36) (i32.const {})) i32.const 32", manifest.len());
-        let body = if name == export { body } else if name == "manifest" { &usual } else { "i32.const 0" };
+        let body = if name.trim_end_matches("-short") == export { body } else if name == "manifest" { &usual } else { "i32.const 0" };
         format!(r#"(func (export "tagalong:pack/{interface}@1.0.0#{name}") (param {params}) (result i32) (local i32) {body})"#)
     });
     let module = format!(

@@ -644,11 +644,14 @@ impl Game {
     /// As [`Game::run`], but makes no lists: `each` gets every outcome and error, after the position of its call.
     pub fn run_with(&mut self, batch: &Batch, mut each: impl FnMut(usize, Result<Outcome>)) -> Result<()> {
         wire::check(&self.world)?;
-        for (call, result) in self.world.run(&batch.0)?.results().enumerate() {
-            match result {
+        let reply = self.world.run(&batch.0)?;
+        let (mut rest, mut call) = (Numbers(&reply.0), 0);
+        while !rest.0.is_empty() {
+            match wire::next(&mut rest)? {
                 Ok(numbers) => wire::outcomes(numbers, |outcome| each(call, Ok(outcome)))?,
                 Err(error) => each(call, Err(error)),
             }
+            call += 1;
         }
         Ok(())
     }
@@ -687,6 +690,7 @@ mod wire {
     pub const DESPAWN: f64 = -9.0;
     pub const ACTOR_ID: f64 = -10.0;
     pub const ACTOR_NAME: f64 = -11.0;
+    const FAILED: f64 = -1.0;
 
     #[inline]
     pub fn check(world: &World) -> Result<()> {
@@ -699,12 +703,19 @@ mod wire {
         Error::new("bad-component", "the component returned a malformed result")
     }
 
+    /// The next call's result or failure. The outer error means that the reply is malformed.
+    #[inline]
+    pub fn next<'a>(reply: &mut Numbers<'a>) -> Result<Result<Numbers<'a>>> {
+        let count = reply.number()?;
+        if count == FAILED {
+            return Ok(Err(Error { code: reply.text()?, message: reply.text()? }));
+        }
+        reply.take(count as usize).map(|numbers| Ok(Numbers(numbers)))
+    }
+
     #[inline]
     pub fn only(reply: &Reply) -> Result<Numbers<'_>> {
-        match reply.0.split_first() {
-            Some((&count, rest)) if count == rest.len() as f64 => Ok(Numbers(rest)),
-            _ => reply.results().next().unwrap_or_else(|| Err(malformed())),
-        }
+        next(&mut Numbers(&reply.0))?
     }
 
     #[inline]

@@ -8,7 +8,7 @@ use crate::source::Span;
 /// Each counts what the function's callees do too.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Summary {
-    /// Statements and expressions, as if every call were inlined.
+    /// Statements and expressions, as if every call were inlined. A constant counts only as a branch of a `Select`.
     pub size: u64,
     depth: usize,
     pub loops: bool,
@@ -39,7 +39,15 @@ impl Summary {
     }
 
     fn note(&mut self, part: Part) {
-        self.size += 1;
+        self.size += match part {
+            Part::Expr(Expr { kind: ExprKind::Constant(_), .. }) => 0,
+            Part::Expr(Expr { kind: ExprKind::Select(_, arms), .. })
+                if arms.iter().any(|arm| arm.constant().is_none()) =>
+            {
+                arms.len() as u64
+            }
+            _ => 1,
+        };
         match part {
             Part::Stmt(stmt) => {
                 self.loops |= matches!(stmt.kind, StmtKind::Each(..));

@@ -100,7 +100,7 @@ impl<'a> Solver<'a> {
                 parts.iter().flat_map(|part| self.narrow(known.clone(), part, truth)).collect()
             }
             ExprKind::Compare(comparison, sides) => {
-                let comparison = if truth { *comparison } else { opposite(*comparison) };
+                let comparison = if truth { *comparison } else { comparison.opposite() };
                 let known = self.compare(known, &sides[0], comparison, &sides[1]);
                 known
                     .and_then(|known| self.compare(known, &sides[1], mirrored(comparison), &sides[0]))
@@ -298,17 +298,6 @@ fn combined(operation: Arithmetic, a: Range, b: Range) -> Range {
         return Range::ANY;
     }
     Range::new(corners.into_iter().fold(f64::INFINITY, f64::min), corners.into_iter().fold(f64::NEG_INFINITY, f64::max))
-}
-
-fn opposite(comparison: Comparison) -> Comparison {
-    match comparison {
-        Comparison::Equal => Comparison::Unequal,
-        Comparison::Unequal => Comparison::Equal,
-        Comparison::Below => Comparison::AtLeast,
-        Comparison::AtMost => Comparison::Above,
-        Comparison::Above => Comparison::AtMost,
-        Comparison::AtLeast => Comparison::Below,
-    }
 }
 
 /// The same test with its sides swapped.

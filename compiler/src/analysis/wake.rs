@@ -13,7 +13,7 @@ use crate::source::Span;
 /// A write tests this many conditions on the spot, and only wakes those that are due. With more, a loop of writes
 /// would repeat too much work.
 const MOST_TESTED: usize = 16;
-const LARGEST_TESTED: u64 = 80;
+const LARGEST_TESTED: u64 = 60;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Input {

@@ -119,7 +119,7 @@ impl Checker<'_> {
                     let comparison = if function == "min" { Comparison::Below } else { Comparison::Above };
                     let beats = value.clone().compare(comparison, so_far.clone().retyped(value.ty.clone()));
                     let keep = Stmt::assign(total, value.retyped(so_far.ty.clone()));
-                    body.push(Stmt::when(Expr::any(vec![so_far.is_present().negated(), beats], span), vec![keep]));
+                    body.push(Stmt::when(Expr::any(vec![so_far.not_none().negated(), beats], span), vec![keep]));
                 }
                 _ => body.push(Stmt::assign(total, so_far.arithmetic(Arithmetic::Add, value))),
             }

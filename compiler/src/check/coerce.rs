@@ -36,7 +36,7 @@ impl Checker<'_> {
                 let mut before = Vec::new();
                 let held = self.hold(value, &mut before);
                 let converted = self.convert(held.clone().retyped((**given).clone()), inner).retyped(wanted.clone());
-                held.is_present().choose(converted, Expr::none(wanted.clone(), span)).after(before)
+                held.not_none().choose(converted, Expr::none(wanted.clone(), span)).after(before)
             }
             (given, Type::Optional(inner)) if !given.is_optional() => {
                 self.convert(value, inner).retyped(wanted.clone())

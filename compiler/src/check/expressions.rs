@@ -312,7 +312,7 @@ impl Checker<'_> {
         if ty == Type::Unknown {
             value
         } else {
-            held.is_present().choose(value.retyped(ty.clone()), Expr::none(ty, span)).after(before).at(span)
+            held.not_none().choose(value.retyped(ty.clone()), Expr::none(ty, span)).after(before).at(span)
         }
     }
 

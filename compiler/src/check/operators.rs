@@ -143,7 +143,7 @@ impl Checker<'_> {
         let held = self.hold(value.retyped(ty.clone().optional()), &mut before);
         let branches = self.unify_pair(held.clone().retyped(ty.present().clone()), fallback);
         branches
-            .map_or(Expr::error(span), |(present, fallback)| held.is_present().choose(present, fallback).after(before))
+            .map_or(Expr::error(span), |(present, fallback)| held.not_none().choose(present, fallback).after(before))
     }
 
     fn membership(&mut self, item: &Ast, among: &Ast, span: Span) -> Expr {

@@ -89,7 +89,8 @@ impl<'a> Checker<'a> {
             && text.ends_with('\'')
             && !text[1..text.len() - 1].replace("''", "").contains('\'');
         let names_text = matches!(self.globals.item(text), Some(Global::Constant(index)) if *self.constants[index].ty.present() == Type::Text && self.constant_chain.last() != Some(&index));
-        if *ty.present() == Type::Text && !is_quoted_twice && !names_text && !(ty.is_optional() && text == "none") {
+        let is_expression = is_quoted_twice || names_text || (ty.is_optional() && text == "none");
+        if *ty.present() == Type::Text && !is_expression {
             return Expr::text(&self.plain_text(entry), entry.span).retyped(ty.clone());
         }
         self.entry_as(entry, ty)
@@ -223,7 +224,7 @@ impl<'a> Checker<'a> {
 
             let value = this.param(0);
             let clamped = clamped(value.clone().retyped(ty.present().clone()), min, max).retyped(ty.clone());
-            if ty.is_optional() { value.clone().is_present().choose(clamped, value) } else { clamped }
+            if ty.is_optional() { value.clone().not_none().choose(clamped, value) } else { clamped }
         });
         self.program[slot].clamp = Some(clamp);
     }

@@ -188,7 +188,7 @@ impl<'a> Checker<'a> {
             (Source::Ability { tag, stacks }, Some(Some(holders))) => {
                 let holder = match holders {
                     Holders::Actor(actor) => {
-                        conditions.extend(actor.ty.is_optional().then(|| actor.clone().is_present()));
+                        conditions.extend(actor.ty.is_optional().then(|| actor.clone().not_none()));
                         actor.retyped(Type::Actor)
                     }
                     Holders::Tag(among) => {

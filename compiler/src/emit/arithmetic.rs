@@ -1,14 +1,88 @@
-//! Checked arithmetic. A failure is recorded and the code goes on with a meaningless number, which can do no harm.
+//! Checked arithmetic. After a failure the code may go on with a meaningless number, which can do no harm.
 
 use tagalong_abi::layout::fault;
 use tagalong_abi::limits::INT;
 use wasm_encoder::ValType;
 
 use super::writer::{Writer, value_type};
-use crate::ir::{Arithmetic, Builtin, Constant, Expr, Type};
+use crate::ir::{Arithmetic, Builtin, Constant, Expr, ExprKind, Type};
 use crate::source::Span;
 
+/// Adding less than this to the largest number rounds back to it.
+const NEGLIGIBLE: f64 = 1e290;
+
+fn size(expr: &Expr) -> Option<f64> {
+    expr.constant()?.number().map(f64::abs)
+}
+
+/// Whether a result is sure to be infinite or NaN if an operand is, so that one check at the end serves for all.
+pub fn carries_overflow(expr: &Expr) -> bool {
+    expr.ty == Type::Number
+        && match &expr.kind {
+            ExprKind::Arithmetic(Arithmetic::Add | Arithmetic::Subtract | Arithmetic::Multiply, _) => true,
+            ExprKind::Arithmetic(Arithmetic::Divide, operands) => size(&operands[1]).is_some_and(|size| size > 0.0),
+            ExprKind::Builtin(Builtin::Abs | Builtin::Negate, _) => true,
+            _ => false,
+        }
+}
+
+/// Whether it can fail in no other way, and so cannot hide an earlier overflow that is still to be checked.
+fn can_only_overflow(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Constant(_) | ExprKind::Local(_) => true,
+        ExprKind::Read(place) => place.operands().all(can_only_overflow),
+        ExprKind::Field(record, _) => can_only_overflow(record),
+        ExprKind::Arithmetic(_, operands) => carries_overflow(expr) && operands.iter().all(can_only_overflow),
+        ExprKind::Builtin(Builtin::Abs | Builtin::Negate | Builtin::Widen, operands) => can_only_overflow(&operands[0]),
+        _ => false,
+    }
+}
+
 impl Writer<'_, '_> {
+    pub fn formula(&mut self, expr: &Expr) {
+        if self.unchecked(expr) {
+            self.check_finite(expr.span);
+        }
+    }
+
+    /// Pushes a number, and gives whether it may be infinite or NaN.
+    fn unchecked(&mut self, expr: &Expr) -> bool {
+        match &expr.kind {
+            ExprKind::Builtin(builtin, operands) if carries_overflow(expr) => {
+                let is_suspect = self.unchecked(&operands[0]);
+                let mut code = self.code();
+                if *builtin == Builtin::Abs {
+                    code.f64_abs()
+                } else {
+                    code.f64_neg()
+                };
+                is_suspect
+            }
+            ExprKind::Arithmetic(operation, operands) if carries_overflow(expr) => {
+                let [left, right] = &**operands;
+                let mut is_suspect = self.unchecked(left);
+                if is_suspect && !can_only_overflow(right) {
+                    self.check_finite(left.span);
+                    is_suspect = false;
+                }
+                is_suspect |= self.unchecked(right);
+                let either_within = |most| operands.iter().filter_map(size).any(|size| size <= most);
+                let mut code = self.code();
+                let (_, stays_finite) = match operation {
+                    Arithmetic::Add => (code.f64_add(), either_within(NEGLIGIBLE)),
+                    Arithmetic::Subtract => (code.f64_sub(), either_within(NEGLIGIBLE)),
+                    Arithmetic::Multiply => (code.f64_mul(), either_within(1.0)),
+                    _ => (code.f64_div(), size(right) >= Some(1.0)),
+                };
+                is_suspect || !stays_finite
+            }
+            _ => {
+                self.value(expr);
+                false
+            }
+        }
+    }
+
     pub fn arithmetic(&mut self, operation: Arithmetic, [left, right]: &[Expr; 2], span: Span) {
         self.value(left);
         self.value(right);
@@ -34,11 +108,10 @@ impl Writer<'_, '_> {
         } else {
             code.i64_eqz()
         };
-        self.open_if();
-        self.fail(fault::DIVISION_BY_ZERO, span);
-        self.value(&Expr::numeric(1, ty, span));
-        self.code().local_set(divisor);
-        self.close();
+        self.fail_if(fault::DIVISION_BY_ZERO, span, |this| {
+            this.value(&Expr::numeric(1, ty, span));
+            this.code().local_set(divisor);
+        });
     }
 
     fn on_ints(&mut self, operation: Arithmetic, a: u32, b: u32, span: Span) {
@@ -64,7 +137,7 @@ impl Writer<'_, '_> {
                 // The product of two floats is exact wherever it is a valid int.
                 self.code().i64_mul().local_get(a).f64_convert_i64_s().local_get(b).f64_convert_i64_s().f64_mul();
                 self.code().f64_abs().f64_const((INT as f64).into()).f64_gt();
-                self.fail_if(fault::OVERFLOW, span);
+                self.fail_if(fault::OVERFLOW, span, |_| ());
             }
             Arithmetic::Add | Arithmetic::Subtract => {
                 let mut code = self.code();
@@ -74,7 +147,7 @@ impl Writer<'_, '_> {
                     code.i64_sub()
                 };
                 self.code().local_tee(a).local_get(a).i64_const(INT).i64_add().i64_const(2 * INT).i64_gt_u();
-                self.fail_if(fault::OVERFLOW, span);
+                self.fail_if(fault::OVERFLOW, span, |_| ());
             }
         }
     }
@@ -83,33 +156,27 @@ impl Writer<'_, '_> {
         if operation == Arithmetic::Remainder {
             self.code().local_get(a).i64_reinterpret_f64().local_get(b).i64_reinterpret_f64();
             self.op("modulo");
-            return self.from_word(&Type::Number);
+            return self.unpack_word(&Type::Number);
         }
         let mut code = self.code();
         code.local_get(a).local_get(b);
         match operation {
             // Neither is a NaN, so a plain comparison serves, and is much quicker than `f64.min`.
-            Arithmetic::Min => {
-                code.local_get(a).local_get(b).f64_lt().select();
-                return;
+            Arithmetic::Min => _ = code.local_get(a).local_get(b).f64_lt().select(),
+            Arithmetic::Max => _ = code.local_get(a).local_get(b).f64_gt().select(),
+            _ => {
+                code.f64_div();
+                self.check_finite(span);
             }
-            Arithmetic::Max => {
-                code.local_get(a).local_get(b).f64_gt().select();
-                return;
-            }
-            Arithmetic::Add => code.f64_add(),
-            Arithmetic::Subtract => code.f64_sub(),
-            Arithmetic::Multiply => code.f64_mul(),
-            Arithmetic::Divide | Arithmetic::Remainder => code.f64_div(),
-        };
-        self.check_size(f64::MAX, fault::NOT_FINITE, span);
+        }
     }
 
-    /// Fails unless the number on the stack is within ±`most`.
-    fn check_size(&mut self, most: f64, fault: i64, span: Span) {
+    /// Only a finite number less itself is 0.
+    fn check_finite(&mut self, span: Span) {
         let number = self.borrow(ValType::F64);
-        self.code().local_tee(number).local_get(number).f64_abs().f64_const(most.into()).f64_le().i32_eqz();
-        self.fail_if(fault, span);
+        self.code().local_tee(number).local_get(number).local_get(number).f64_sub();
+        self.code().local_tee(number).local_get(number).f64_ne();
+        self.fail_if(fault::NOT_FINITE, span, |_| ());
         self.release([number]);
     }
 
@@ -117,38 +184,35 @@ impl Writer<'_, '_> {
         if builtin == Builtin::Pow {
             self.words(operands);
             self.op("pow");
-            self.from_word(&Type::Number);
-            return self.check_size(f64::MAX, fault::NOT_FINITE, span);
+            self.unpack_word(&Type::Number);
+            return self.check_finite(span);
         }
         self.value(&operands[0]);
         let x = self.stash(value_type(&operands[0].ty));
         let mut code = self.code();
         code.local_get(x);
-        match (builtin, operands[0].ty == Type::Number) {
-            (Builtin::Widen, _) => code.f64_convert_i64_s(),
-            (Builtin::Negate, true) => code.f64_neg(),
-            (Builtin::Negate, false) => code.i64_const(-1).i64_mul(),
-            (Builtin::Abs, true) => code.f64_abs(),
-            (Builtin::Abs, false) => {
-                code.i64_const(0).local_get(x).i64_sub().local_get(x).i64_const(0).i64_ge_s().select()
-            }
-            (Builtin::Floor, _) => code.f64_floor(),
-            (Builtin::Ceil, _) => code.f64_ceil(),
+        match builtin {
+            Builtin::Widen => code.f64_convert_i64_s(),
+            Builtin::Negate => code.i64_const(-1).i64_mul(),
+            Builtin::Abs => code.i64_const(0).local_get(x).i64_sub().local_get(x).i64_const(0).i64_ge_s().select(),
+            Builtin::Floor => code.f64_floor(),
+            Builtin::Ceil => code.f64_ceil(),
             // Just under a half: adding a whole half would round 0.49999999999999994 up.
-            (Builtin::Round, _) => {
+            Builtin::Round => {
                 code.f64_const(0.5f64.next_down().into()).local_get(x).f64_copysign().f64_add().f64_trunc()
             }
-            (Builtin::Sqrt, _) => code.f64_sqrt(),
+            Builtin::Sqrt => code.f64_sqrt(),
             _ => code.f64_trunc(),
         };
-        self.release([x]);
         match builtin {
-            Builtin::Sqrt => self.check_size(f64::MAX, fault::NOT_FINITE, span),
+            Builtin::Sqrt => self.check_finite(span),
             Builtin::Floor | Builtin::Ceil | Builtin::Round => {
-                self.check_size(INT as f64, fault::OVERFLOW, span);
+                self.code().local_tee(x).local_get(x).f64_abs().f64_const((INT as f64).into()).f64_gt();
+                self.fail_if(fault::OVERFLOW, span, |_| ());
                 self.code().i64_trunc_sat_f64_s();
             }
             _ => {}
         }
+        self.release([x]);
     }
 }

@@ -4,6 +4,7 @@ use tagalong_abi::layout::{WORD, pair, register, world};
 use tagalong_abi::limits::STEPS;
 use wasm_encoder::ValType;
 
+use super::arithmetic::carries_overflow;
 use super::writer::{Label, Writer, half_at, value_type, word_at};
 use crate::analysis::circles::sole_result;
 use crate::ir::{Builtin, Comparison, Constant, Expr, ExprKind, Type};
@@ -18,7 +19,7 @@ impl Writer<'_, '_> {
             }
             None => {
                 self.value(expr);
-                self.to_word(&expr.ty);
+                self.pack_word(&expr.ty);
             }
         }
     }
@@ -52,6 +53,7 @@ impl Writer<'_, '_> {
                 self.conditional(expr, &Expr::bool(true, expr.span), &Expr::bool(false, expr.span))
             }
             ExprKind::If(parts) => self.conditional(&parts[0], &parts[1], &parts[2]),
+            _ if carries_overflow(expr) => self.formula(expr),
             ExprKind::Arithmetic(operation, operands) => self.arithmetic(*operation, operands, expr.span),
             ExprKind::Select(index, arms) => self.select(index, arms, &expr.ty),
             ExprKind::Builtin(builtin, operands) => self.builtin(*builtin, operands, &expr.ty, expr.span),
@@ -107,6 +109,10 @@ impl Writer<'_, '_> {
                 let arguments = self.stash_arguments(*function);
                 self.within(*function, &arguments, target, |this| this.branch(result, truth, target));
                 self.release(arguments);
+            }
+            ExprKind::Compare(comparison, operands) if !truth => {
+                self.compare(comparison.opposite(), operands);
+                self.jump_if(target);
             }
             _ => {
                 self.flag(condition);
@@ -212,7 +218,7 @@ impl Writer<'_, '_> {
             Builtin::Retype if value_type(&operands[0].ty) == value_type(ty) => return self.value(&operands[0]),
             Builtin::Retype => {
                 self.word(&operands[0]);
-                return self.from_word(ty);
+                return self.unpack_word(ty);
             }
             Builtin::Widen
             | Builtin::Negate
@@ -264,7 +270,7 @@ impl Writer<'_, '_> {
         };
         self.words(operands);
         self.op_at(op, span);
-        self.from_word(ty);
+        self.unpack_word(ty);
     }
 
     fn unmetered(&mut self, condition: &Expr) {

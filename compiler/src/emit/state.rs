@@ -69,7 +69,7 @@ impl Writer<'_, '_> {
         } else {
             self.push_for_kernel(place.slot, &locals);
             self.op("load");
-            self.from_word(ty);
+            self.unpack_word(ty);
         }
         self.release(locals);
     }
@@ -82,7 +82,7 @@ impl Writer<'_, '_> {
             self.push_locals(&locals);
             self.call_with_stack(clamp, false);
         }
-        self.to_word(&value.ty);
+        self.pack_word(&value.ty);
         let word = self.stash(ValType::I64);
 
         if placement.cells == 0 || slot.ty.owns_memory() {

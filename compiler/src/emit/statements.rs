@@ -123,11 +123,10 @@ impl Writer<'_, '_> {
             .local_tee(steps);
         self.code().i32_store(half_at(register::STEPS)).local_get(steps).i32_const(0).i32_lt_s();
         self.release([steps]);
-        self.open_if();
-        self.fail(fault::STEPS, span);
-        let exit = leave(self);
-        self.jump(exit);
-        self.close();
+        self.fail_if(fault::STEPS, span, |this| {
+            let exit = leave(this);
+            this.jump(exit);
+        });
     }
 
     /// `next` leaves the loop by its label, or else pushes the next item.
@@ -249,7 +248,7 @@ impl Writer<'_, '_> {
             let record = self.stash(ValType::I64);
             for (index, (argument, &local)) in arguments.iter().zip(&locals).enumerate() {
                 self.code().local_get(record).i32_wrap_i64().local_get(local);
-                self.to_word(&argument.ty);
+                self.pack_word(&argument.ty);
                 self.code().i64_store(word_at(index as u32 * WORD));
             }
             self.code().local_get(record);

@@ -2,7 +2,8 @@
 //!
 //! A `number` is an `f64` on the stack and in locals; every other value is its word, an `i64`.
 
-use tagalong_abi::layout::{WORD, register};
+use indexmap::IndexSet;
+use tagalong_abi::layout::{WORD, Word, pair, register};
 use wasm_encoder::{BlockType, InstructionSink, MemArg, ValType};
 
 use super::link::Generated;
@@ -11,7 +12,9 @@ use crate::ir::{Expr, FunctionId, Local, Program, Type};
 use crate::source::Span;
 
 /// A function up to this size is written into its callers.
-const LARGEST_INLINED: u64 = 40;
+const LARGEST_INLINED: u64 = 30;
+/// Each is a block around the whole function, and some engines recurse into blocks.
+const MOST_FAILURE_EXITS: usize = 64;
 
 /// A block that can be branched to, by its depth from the outside.
 #[derive(Clone, Copy)]
@@ -33,6 +36,8 @@ pub struct Writer<'m, 'a> {
     spare: Vec<u32>,
     ops: Vec<u32>,
     depth: u32,
+    /// Failures that leave the function, so that no value must outlive their call. `None` if 0 is no safe result.
+    failure_exits: Option<IndexSet<Word>>,
     pub frame: Frame,
     /// The end of each open loop.
     pub loops: Vec<Label>,
@@ -66,6 +71,8 @@ impl<'m, 'a> Writer<'m, 'a> {
             spare: Vec::new(),
             ops: Vec::new(),
             depth: 0,
+            failure_exits: matches!(function.result, Type::Nothing | Type::Bool | Type::Int | Type::Number)
+                .then(IndexSet::new),
             frame,
             loops: Vec::new(),
         };
@@ -79,18 +86,21 @@ impl<'m, 'a> Writer<'m, 'a> {
             }
             let is_only_entered = !writer.module.summaries[id].is_called;
             writer.call_with_stack(id, is_only_entered);
-            writer.to_word(&function.result);
+            writer.pack_word(&function.result);
+        }
+        let result = if form == Form::Entry { ValType::I64 } else { value_type(&function.result) };
+        let mut body = wasm_encoder::Function::new_with_locals_types(writer.locals[params.len()..].iter().copied());
+        for failure in writer.failure_exits.take().unwrap_or_default() {
+            body.instructions().block(BlockType::Empty);
+            writer.code().return_().end().i64_const(failure);
+            writer.op("fail");
+            if result == ValType::F64 {
+                writer.code().f64_reinterpret_i64();
+            }
         }
         writer.code().end();
-
-        let mut body = wasm_encoder::Function::new_with_locals_types(writer.locals[params.len()..].iter().copied());
         body.raw(writer.code);
-        Generated {
-            result: if form == Form::Entry { ValType::I64 } else { value_type(&function.result) },
-            params,
-            body: body.into_raw_body(),
-            ops: writer.ops,
-        }
+        Generated { result, params, body: body.into_raw_body(), ops: writer.ops }
     }
 
     pub fn code(&mut self) -> InstructionSink<'_> {
@@ -195,13 +205,13 @@ impl<'m, 'a> Writer<'m, 'a> {
     }
 
     /// Adding 0 turns −0, whose bits mean `none`, into 0.
-    pub fn to_word(&mut self, ty: &Type) {
+    pub fn pack_word(&mut self, ty: &Type) {
         if *ty == Type::Number {
             self.code().f64_const(0.0.into()).f64_add().i64_reinterpret_f64();
         }
     }
 
-    pub fn from_word(&mut self, ty: &Type) {
+    pub fn unpack_word(&mut self, ty: &Type) {
         if *ty == Type::Number {
             self.code().f64_reinterpret_i64();
         }
@@ -237,17 +247,20 @@ impl<'m, 'a> Writer<'m, 'a> {
         self.op(name);
     }
 
-    pub fn fail(&mut self, fault: i64, span: Span) {
-        self.int(fault);
-        self.site(span);
+    /// Fails if the condition on the stack holds. Where the function cannot be left, it goes on with `recover`.
+    pub fn fail_if(&mut self, fault: u32, span: Span, recover: impl FnOnce(&mut Self)) {
+        let failure = pair(self.module.site(span), fault);
+        let exits = self.failure_exits.as_mut();
+        if let Some(exits) = exits.filter(|exits| exits.len() < MOST_FAILURE_EXITS || exits.contains(&failure)) {
+            let distance = self.depth + exits.insert_full(failure).0 as u32;
+            self.code().br_if(distance);
+            return;
+        }
+        self.open_if();
+        self.int(failure);
         self.op("fail");
         self.code().drop();
-    }
-
-    /// Fails if the condition on the stack holds, and goes on either way.
-    pub fn fail_if(&mut self, fault: i64, span: Span) {
-        self.open_if();
-        self.fail(fault, span);
+        recover(self);
         self.close();
     }
 

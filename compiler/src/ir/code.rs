@@ -113,6 +113,19 @@ pub enum Comparison {
     AtLeast,
 }
 
+impl Comparison {
+    pub fn opposite(self) -> Self {
+        match self {
+            Self::Equal => Self::Unequal,
+            Self::Unequal => Self::Equal,
+            Self::Below => Self::AtLeast,
+            Self::AtMost => Self::Above,
+            Self::Above => Self::AtMost,
+            Self::AtLeast => Self::Below,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Arithmetic {
     Add,
@@ -263,7 +276,7 @@ impl Expr {
         Self::new(ExprKind::Compare(comparison, Box::new([self, other])), Type::Bool, span)
     }
 
-    pub fn is_present(self) -> Self {
+    pub fn not_none(self) -> Self {
         let none = Self::none(self.ty.clone(), self.span);
         self.compare(Comparison::Unequal, none)
     }

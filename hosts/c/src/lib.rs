@@ -75,7 +75,10 @@ pub unsafe extern "C" fn tagalong_pack_new(
 /// Its worlds go on working. NULL is allowed.
 #[unsafe(no_mangle)]
 pub extern "C" fn tagalong_pack_free(pack: Option<Box<TagalongPack>>) {
-    guarded(|| Ok(Some(pack).map(drop)));
+    guarded(|| {
+        drop(pack);
+        Ok(Some(()))
+    });
 }
 
 /// The pack's manifest, as JSON. It lasts as long as the pack.
@@ -96,7 +99,10 @@ pub extern "C" fn tagalong_world_new(pack: Option<&TagalongPack>, seed: u64) -> 
 /// NULL is allowed.
 #[unsafe(no_mangle)]
 pub extern "C" fn tagalong_world_free(world: Option<Box<TagalongWorld>>) {
-    guarded(|| Ok(Some(world).map(drop)));
+    guarded(|| {
+        drop(world);
+        Ok(Some(()))
+    });
 }
 
 /// Makes one call, written as a line of script: `{"send": "recruit", "args": {"who": "mira"}}`.

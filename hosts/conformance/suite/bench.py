@@ -16,7 +16,6 @@ HEADING = "| Host | Route | By name, µs | Packed, µs | Packed by the thousand,
 UNMEASURED = ("\N{EN DASH}",) * 3
 
 ROWS = {
-    "rust": ("[Rust](hosts/rust.md)", "`tagalong-runtime`, on wasmtime"),
     "c": ("[C and C++](hosts/c.md)", "libtagalong"),
     "csharp": ("[C#](hosts/csharp.md)", "P/Invoke over libtagalong"),
     "lua": ("[Lua](hosts/lua.md)", "LuaJIT's FFI over libtagalong"),

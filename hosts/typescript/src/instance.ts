@@ -14,8 +14,8 @@ type Parameters = (number | bigint)[];
 
 interface Export {
   call: (...parameters: Parameters) => number;
-  /** Frees the result. */
-  release: (result: number) => void;
+  /** Frees the result. `run` needs none. */
+  release: ((result: number) => void) | null;
 }
 
 const OK = 0;
@@ -48,7 +48,7 @@ export class Instance {
     const functions = Object.entries(FUNCTIONS).flatMap(([area, names]) =>
       names.map((name) => {
         const full = exportName(area, name);
-        return [name, { call: find(full), release: find(`cabi_post_${full}`) }];
+        return [name, { call: find(full), release: name === "run" ? null : find(`cabi_post_${full}`) }];
       }),
     );
     this.#exports = Object.fromEntries(functions) as Record<Name, Export>;
@@ -63,7 +63,7 @@ export class Instance {
       const address = call(...write(this.#memory)) >>> 0;
       this.#memory.refresh();
       const result = read(this.#memory, address);
-      release(address);
+      release?.(address);
       return result;
     } catch (error) {
       throw this.#lose(error);

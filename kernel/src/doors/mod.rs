@@ -3,11 +3,12 @@
 mod named;
 mod named_values;
 mod packed;
+mod packed_export;
 
 use alloc::string::String;
 use alloc::vec::Vec;
 
-wit_bindgen::generate!({ path: "../wit/pack.wit", world: "pack", disable_custom_section_link_helpers: true });
+wit_bindgen::generate!({ path: "../wit/pack.wit", world: "pack", skip: ["run", "run-short"], disable_custom_section_link_helpers: true });
 
 pub use exports::tagalong::pack::game::Error;
 

@@ -28,7 +28,7 @@ fn enter(call: &dyn Fn() -> Result<(), Error>) -> Result<Reply, Error> {
     failure::blame_nobody();
     let result = call();
     scratch::reset();
-    failure::take().and(result).map(|()| Reply(output::numbers()))
+    failure::take().and(result).map(|()| Reply(output::numbers().get(1..).unwrap_or_default()))
 }
 
 #[inline(never)]
@@ -115,7 +115,7 @@ fn set_tag(tag: &str, name: &str, wanted: bool) -> Outcomes {
 
 impl Guest for Kernel {
     fn send(event: String, args: Vec<Field>) -> Outcomes {
-        play(&event, &args, |event, arguments| engine::send(event, arguments))
+        play(&event, &args, engine::send)
     }
 
     fn preview(event: String, args: Vec<Field>) -> Outcomes {

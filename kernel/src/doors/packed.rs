@@ -3,36 +3,34 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use tagalong_abi::descriptor::{Signature, Slot, Type, VARIABLE_WIDTH, kind};
+use tagalong_abi::descriptor::{Entry, Signature, Slot, Type, VARIABLE_WIDTH, kind};
 use tagalong_abi::layout::{NONE, Word, high};
-use tagalong_abi::limits::{self, KEYS, REPLY_NUMBERS, REQUEST_NUMBERS};
+use tagalong_abi::limits::{self, KEYS, REQUEST_NUMBERS};
 use tagalong_abi::packed::{self, BYTES_PER_NUMBER};
 
-use super::{Error, Kernel, exports};
+use super::Error;
 use crate::engine::{self, Write, clock, output};
 use crate::pack::{self, WORLD_OWNER};
 use crate::state::maps::Key;
 use crate::state::{actors, scratch};
 use crate::{failure, memory, text, values};
 
-impl exports::tagalong::pack::packed::Guest for Kernel {
-    fn run(calls: Vec<f64>) -> Result<Vec<f64>, Error> {
-        engine::ensure_started()?;
-        if calls.len() > REQUEST_NUMBERS {
-            return Err(Error::new(
-                "limit",
-                &["more than ", &text::number(REQUEST_NUMBERS as f64), " numbers in one request"],
-            ));
-        }
-        check_shape(&calls)?;
-        // Names of departed actors last until a request that starts with something other than asking for one.
-        if calls.first() != Some(&packed::ACTOR_NAME.into()) {
-            output::forget_names();
-        }
-        output::truncate(0);
-        make_calls(&calls);
-        Ok(output::numbers().to_vec())
+pub fn run(calls: &[f64]) -> Result<&'static [f64], Error> {
+    engine::ensure_started()?;
+    if calls.len() > REQUEST_NUMBERS {
+        return Err(Error::new(
+            "limit",
+            &["more than ", &text::number(REQUEST_NUMBERS as f64), " numbers in one request"],
+        ));
     }
+    check_shape(calls)?;
+    // Names of departed actors last until a request that starts with something other than asking for one.
+    if calls.first() != Some(&packed::ACTOR_NAME.into()) {
+        output::forget_names();
+    }
+    output::truncate(0);
+    make_calls(calls);
+    Ok(output::numbers())
 }
 
 /// Splits the whole buffer into calls before any is made.
@@ -41,6 +39,11 @@ fn check_shape(calls: &[f64]) -> Result<(), Error> {
     let mut position = 0;
     while let Some(&code) = calls.get(position) {
         let width = event(code).map_or(VARIABLE_WIDTH, |event| pack::ty(event.params).width);
+        // Stepping by a constant lets the processor run ahead of the lookup.
+        if core::hint::black_box(width == 0) {
+            position += 1;
+            continue;
+        }
         if (width as usize) < calls.len() - position {
             position += 1 + width as usize;
             continue;
@@ -60,33 +63,40 @@ fn check_shape(calls: &[f64]) -> Result<(), Error> {
     Ok(())
 }
 
+/// The rules of the event at `position` if it has no parameters, or else 0.
+#[inline(always)]
+fn bare_event(calls: &[f64], position: usize) -> Entry {
+    // `check_shape` has seen that a code of 0 or more is an event's.
+    let event = calls.get(position).and_then(|&code| pack::events().get(nearest_index(code) as usize));
+    event.filter(|event| pack::ty(event.params).width == 0).map_or(0, |event| event.run)
+}
+
 #[inline(never)]
 fn make_calls(calls: &[f64]) {
-    let mut position = 0;
-    while let Some(&code) = calls.get(position) {
-        let header = output::length();
-        output::push(0.0);
+    // Looked up one call early, so that the processor soon learns if it guessed the wrong event.
+    let (mut position, mut next) = (0, bare_event(calls, 0));
+    while position < calls.len() {
         output::begin_result();
-        match event(code) {
-            Some(event) if pack::ty(event.params).width == 0 && header <= REPLY_NUMBERS => {
-                position += 1;
-                engine::send(event, 0);
-            }
-            _ => position = make_call(calls, position, header > REPLY_NUMBERS),
+        if next != 0 && !output::is_full() {
+            position += 1;
+            engine::run_event(core::mem::replace(&mut next, bare_event(calls, position)), 0);
+        } else {
+            position = make_call(calls, position);
+            next = bare_event(calls, position);
         }
         if failure::failed() {
-            report_failure(header);
+            report_failure();
         } else {
-            output::overwrite(header, f64::from((output::length() - header - 1) as i32));
+            output::end_result();
         }
     }
 }
 
 /// Gives the position of the next call.
 #[inline(never)]
-fn make_call(calls: &[f64], position: usize, reply_is_full: bool) -> usize {
+fn make_call(calls: &[f64], position: usize) -> usize {
     failure::blame_nobody();
-    if reply_is_full {
+    if output::is_full() {
         failure::fail("limit", &["the reply is full"]);
     }
     let mut reader = Reader { numbers: calls, position, is_rehearsal: false, naming: "" };
@@ -94,20 +104,27 @@ fn make_call(calls: &[f64], position: usize, reply_is_full: bool) -> usize {
 }
 
 #[cold]
-fn report_failure(header: u32) {
+#[inline(never)]
+fn report_failure() {
     scratch::reset();
     if let Err(error) = failure::take() {
-        output::truncate(header);
+        output::drop_result();
         output::push(packed::FAILED);
         output::put_text(&error.code);
         output::put_text(&error.message);
     }
 }
 
+/// Adding 1.5 × 2^52 leaves the nearest whole number in the low bits, which is much quicker than a saturating cast.
+#[inline(always)]
+fn nearest_index(number: f64) -> i32 {
+    (number + (3u64 << 51) as f64).to_bits() as i32
+}
+
 #[inline(always)]
 fn index(number: f64) -> Option<usize> {
-    let index = number as i32;
-    (f64::from(index) == number && index >= 0).then_some(index as usize)
+    let index = nearest_index(number);
+    ((f64::from(index) == number) & (index >= 0)).then_some(index as usize)
 }
 
 #[inline(always)]
@@ -138,8 +155,7 @@ impl Reader<'_> {
         let code = self.number()?;
         if code >= 0.0 {
             self.position -= 1;
-            return self
-                .invoke(pack::events(), "names an unknown event", |event, arguments| engine::send(event, arguments));
+            return self.invoke(pack::events(), "names an unknown event", engine::send);
         }
         match if f64::from(code as i32) == code { code as i32 } else { 0 } {
             packed::PREVIEW => self.invoke(pack::events(), "names an unknown event", engine::preview)?,

@@ -4,10 +4,11 @@ use tagalong_abi::descriptor::Entry;
 use tagalong_abi::layout::{Word, low, world};
 use tagalong_abi::limits::{self, ADVANCE_STEPS};
 
-use super::{output, run, undo, watch};
+use super::{follow_up, output, undo, was_plain, watch};
 use crate::memory::{self, peek};
 use crate::pack::{self, pack};
-use crate::state::{journal, scratch, timers};
+use crate::state::journal::{self, Mark};
+use crate::state::{scratch, timers};
 use crate::{failure, save, text};
 
 struct Advance {
@@ -55,7 +56,7 @@ impl Advance {
         while let Some(tick) = self.next_tick() {
             self.tick(tick)?;
         }
-        journal::write(world::NOW, self.end);
+        journal::overwrite(world::NOW, self.end);
         Ok(())
     }
 
@@ -76,8 +77,7 @@ impl Advance {
 
     #[inline(always)]
     fn tick(&mut self, tick: Word) -> Result<(), Stop> {
-        journal::begin();
-        journal::write(world::NOW, tick);
+        journal::overwrite(world::NOW, tick);
         let mut checked = false;
         for rule in pack::every() {
             if rule.period.word() == 1 || tick % rule.period.word() == 0 {
@@ -87,29 +87,45 @@ impl Advance {
         while let Some(timer) = timers::next().filter(|timer| timer.due <= tick) {
             let task = &pack::tasks()[timer.task as usize];
             // Removed outside the transaction, so that one that fails is not tried again.
+            journal::begin();
             timer.remove();
             checked |= self.transact(Some(task.name.text.word()), task.run, low(timer.arguments), checked)?;
         }
         if !checked && (pack().ticked != 0 || peek(world::RECHECK) != 0) && !self.transact(None, 0, 0, false)? {
+            journal::begin();
             journal::write(world::RECHECK, 1);
         }
         Ok(())
     }
 
     /// Gives whether it succeeded, and so whether the conditions have been checked on this tick.
-    #[inline(never)]
+    #[inline(always)]
     fn transact(&mut self, name: Option<Word>, entry: Entry, arguments: u32, checked: bool) -> Result<bool, Stop> {
         let (mark, result_length) = (journal::begin(), output::length());
-        run(|| {
-            if !checked && pack().ticked != 0 {
-                memory::call(pack().ticked, 0);
-            }
-            if entry != 0 {
-                memory::call(entry, arguments);
-            }
-            true
-        });
+        failure::refill_steps();
+        if !checked && pack().ticked != 0 {
+            memory::call(pack().ticked, 0);
+        }
+        if entry != 0 {
+            memory::call(entry, arguments);
+        }
+        if !was_plain() {
+            return self.conclude(name, mark, result_length);
+        }
+        self.count_steps();
+        self.keep_within_limits()?;
+        Ok(true)
+    }
+
+    #[inline(always)]
+    fn count_steps(&mut self) {
         self.steps += (limits::STEPS - failure::steps_left().max(0)) as u64 + 1;
+    }
+
+    #[inline(never)]
+    fn conclude(&mut self, name: Option<Word>, mark: Mark, result_length: u32) -> Result<bool, Stop> {
+        follow_up(true);
+        self.count_steps();
         if output::is_too_long() || output::has_too_many_names() {
             undo(mark);
             return Err(Stop::Failed);

@@ -65,13 +65,24 @@ fn settle() {
 #[inline(always)]
 fn run(body: impl FnOnce() -> bool) {
     failure::refill_steps();
-    if !body() {
+    follow_up(body());
+}
+
+#[inline(never)]
+fn follow_up(is_accepted: bool) {
+    if !is_accepted {
         QUEUE.get().clear();
     } else if is_unsettled() {
         settle();
     }
     journal::check_size();
     output::check_size();
+}
+
+/// Whether the rules just run did no more than overwrite words and emit. Most do, so it is one branch.
+#[inline(always)]
+fn was_plain() -> bool {
+    !(is_unsettled() | failure::failed() | (scratch::spent() != 0) | journal::is_too_long() | output::is_too_long())
 }
 
 #[inline(never)]
@@ -84,7 +95,7 @@ fn undo(mark: Mark) {
 }
 
 /// Ends the outermost transaction. A failure stays recorded.
-#[inline(always)]
+#[inline(never)]
 fn finish(mark: Mark) {
     if failure::failed() {
         undo(mark);
@@ -104,11 +115,22 @@ fn change(body: &dyn Fn()) {
     finish(mark);
 }
 
-#[inline(always)]
 pub fn send(event: &Signature, arguments: Word) {
+    run_event(event.run, low(arguments));
+}
+
+#[inline(always)]
+pub fn run_event(rules: Entry, arguments: u32) {
     let mark = journal::begin();
-    run(|| memory::call(event.run, low(arguments)) != 0);
-    finish(mark);
+    failure::refill_steps();
+    let is_accepted = memory::call(rules, arguments) != 0;
+    // Any change but an overwritten word spends scratch.
+    if was_plain() {
+        journal::commit_words();
+    } else {
+        follow_up(is_accepted);
+        finish(mark);
+    }
 }
 
 pub fn preview(event: &Signature, arguments: Word) {

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use tagalong_abi::descriptor::{Slice, Type, kind};
 use tagalong_abi::layout::{NONE, WORD, Word, high, register};
-use tagalong_abi::limits::{DESPAWNS, RESULT_NUMBERS};
+use tagalong_abi::limits::{DESPAWNS, REPLY_NUMBERS, RESULT_NUMBERS};
 use tagalong_abi::packed;
 
 use crate::memory::{self, Global, items, poke};
@@ -16,7 +16,7 @@ use crate::{failure, pack, values};
 
 struct Output {
     numbers: Tape<{ register::OUTPUT_NEXT }, { register::OUTPUT_END }>,
-    /// Where the current call's result begins, in numbers.
+    /// Where the current call's result begins, in bytes, after the number that gives its length.
     result_start: u32,
     /// The reply may mention actors that are gone by the time it is read. `[id]` to a position in `names`.
     departed: Map,
@@ -38,12 +38,32 @@ pub fn truncate(length: u32) {
 
 #[inline(always)]
 pub fn begin_result() {
-    OUTPUT.get().result_start = length();
+    let output = OUTPUT.get();
+    output.numbers.extend(WORD);
+    output.result_start = output.numbers.length();
 }
 
 #[inline(always)]
-pub fn overwrite(index: u32, number: f64) {
-    poke(OUTPUT.get().numbers.start() + index * WORD, number);
+fn result_bytes() -> u32 {
+    OUTPUT.get().numbers.length() - OUTPUT.get().result_start
+}
+
+#[inline(always)]
+pub fn end_result() {
+    let output = OUTPUT.get();
+    poke(output.numbers.start() + output.result_start - WORD, f64::from((result_bytes() / WORD) as i32));
+}
+
+pub fn drop_result() {
+    let output = OUTPUT.get();
+    output.result_start -= WORD;
+    output.numbers.truncate(output.result_start);
+}
+
+/// Whether the results before this one are as long as a reply may be.
+#[inline(always)]
+pub fn is_full() -> bool {
+    OUTPUT.get().result_start > (REPLY_NUMBERS + 1) * WORD
 }
 
 pub fn numbers() -> &'static [f64] {
@@ -62,7 +82,7 @@ pub fn grow(bytes: u32) {
 
 #[inline(always)]
 pub fn is_too_long() -> bool {
-    length() - OUTPUT.get().result_start > RESULT_NUMBERS
+    result_bytes() > RESULT_NUMBERS * WORD
 }
 
 #[inline(always)]

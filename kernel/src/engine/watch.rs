@@ -64,6 +64,7 @@ pub fn wake_everything() {
 }
 
 /// Takes the first awake watcher from `from` on.
+#[inline(always)]
 fn take_awake(from: usize) -> Option<usize> {
     let watch = WATCH.get();
     if watch.awake_count == 0 {
@@ -114,6 +115,7 @@ pub fn check_woken() -> bool {
     fired
 }
 
+#[inline(always)]
 fn check(watcher: &Watcher, actor: Word) -> bool {
     memory::call(watcher.check, memory::address_of(&raw const actor)) != 0
 }

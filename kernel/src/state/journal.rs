@@ -29,7 +29,7 @@ struct Journal {
     counted_from: u32,
 }
 
-const UNLIMITED: u32 = u32::MAX;
+const UNLIMITED: u32 = i32::MAX as u32;
 
 static JOURNAL: Global<Journal> =
     Global::new(Journal { words: Tape::new(), changes: Vec::new(), held: 0, counted_from: 0 });
@@ -57,12 +57,17 @@ pub fn begin_unlimited() -> Mark {
 
 pub fn write(address: u32, word: Word) {
     if peek(address) != word {
-        let entry = JOURNAL.get().words.extend(JOURNAL_ENTRY);
-        poke(entry, address);
-        poke(entry + 8, peek(address));
-        poke(address, word);
+        overwrite(address, word);
         check_size();
     }
+}
+
+#[inline(always)]
+pub fn overwrite(address: u32, word: Word) {
+    let entry = JOURNAL.get().words.extend(JOURNAL_ENTRY);
+    poke(entry, address);
+    poke(entry + 8, peek(address));
+    poke(address, word);
 }
 
 pub fn grow() {
@@ -71,9 +76,14 @@ pub fn grow() {
 }
 
 #[inline(always)]
-pub fn check_size() {
+pub fn is_too_long() -> bool {
     let journal = JOURNAL.get();
-    if journal.words.length().saturating_sub(journal.counted_from) > WRITES * JOURNAL_ENTRY {
+    journal.words.length().wrapping_sub(journal.counted_from) as i32 > (WRITES * JOURNAL_ENTRY) as i32
+}
+
+#[inline(always)]
+pub fn check_size() {
+    if is_too_long() {
         failure::exceed(WRITES, "changes in one call");
     }
 }
@@ -101,19 +111,25 @@ pub fn release(address: u32, bytes: u32) {
     note(Change::Released { address, bytes }, -(bytes as i32));
 }
 
+#[inline(always)]
 pub fn state_bytes() -> u32 {
     JOURNAL.get().held
 }
 
+#[inline(always)]
 pub fn word_bytes() -> u32 {
     JOURNAL.get().words.length()
 }
 
 #[inline(always)]
+pub fn commit_words() {
+    JOURNAL.get().words.truncate(0);
+}
+
+#[inline(always)]
 pub fn commit() {
-    let journal = JOURNAL.get();
-    journal.words.truncate(0);
-    if !journal.changes.is_empty() {
+    commit_words();
+    if !JOURNAL.get().changes.is_empty() {
         free_released();
     }
 }

@@ -15,6 +15,7 @@ fn membership(tag: u32, row: u32) -> u32 {
 }
 
 /// The word that holds a row's neighbours. The header stands in for the row before the first and after the last.
+#[inline(always)]
 fn links(tag: u32, row: u32) -> u32 {
     if row == 0 { header(tag) + world::TAG_ENDS } else { membership(tag, row) + row::TAG_LINKS }
 }
@@ -25,18 +26,22 @@ fn connect(tag: u32, previous: u32, next: u32) {
     journal::write(after, pair(previous, low(peek(after))));
 }
 
+#[inline(always)]
 pub fn rank(tag: u32, actor: Word) -> Word {
     peek(membership(tag, low(actor)) + row::TAG_RANK)
 }
 
+#[inline(always)]
 pub fn has(tag: u32, actor: Word) -> bool {
     rank(tag, actor) != 0
 }
 
+#[inline(always)]
 pub fn last_rank(tag: u32) -> Word {
     peek(header(tag) + world::TAG_LAST_RANK)
 }
 
+#[inline(always)]
 pub fn count(tag: u32) -> Word {
     peek(header(tag) + world::TAG_COUNT)
 }
@@ -53,7 +58,8 @@ pub fn members(tag: u32) -> impl Iterator<Item = Word> {
 
 pub fn link(tag: u32, actor: Word) {
     if !has(tag, actor) {
-        connect(tag, high(peek(links(tag, 0))), low(actor));
+        let last = high(peek(links(tag, 0)));
+        connect(tag, last, low(actor));
         connect(tag, low(actor), 0);
         journal::write(header(tag) + world::TAG_LAST_RANK, last_rank(tag) + 1);
         journal::write(header(tag) + world::TAG_COUNT, count(tag) + 1);

@@ -140,7 +140,7 @@ async fn play(mut conversation: Conversation, live: &Live, key: &mut Option<Stri
                     .await;
                 if reloads.replace(version) != Some(version) {
                     let (manifest, problem) = (rules.manifest(), tools::require_playable(rules.manifest()).err());
-                    let tools = problem.is_none().then(|| tools::list(manifest)).unwrap_or_default();
+                    let tools = if problem.is_none() { tools::list(manifest) } else { Vec::new() };
                     conversation.send(json!({"game": {"name": manifest.name, "doc": manifest.doc, "tools": tools, "problem": problem}})).await?;
                 }
                 if let Some(envelope) = envelope.filter(|now| perceived.as_ref() != Some(now)) {

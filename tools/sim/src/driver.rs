@@ -80,7 +80,11 @@ impl<'a> Driver<'a> {
         let drawn = result
             .context("no reply")?
             .with_context(|| format!("the playstyle `{}` failed at step {step}", self.style.name))?;
-        self.each_outcome(drawn, |id, call| self.is_call[id].then(|| visit(call)).unwrap_or_default())
+        self.each_outcome(drawn, |id, call| {
+            if self.is_call[id] {
+                visit(call)
+            }
+        })
     }
 
     /// One request makes the last step's calls, samples, and draws the next step's.

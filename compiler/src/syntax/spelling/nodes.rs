@@ -246,8 +246,7 @@ impl Speller<'_> {
                         .trim_start_matches(['+', '-'])
                         .starts_with(|character: char| character.is_ascii_digit());
                     token.text.contains(['[', ']', '(', ')', '/'])
-                        || (starts_as_number && token.text.contains(['*', '<', '>'])
-                            || starts_as_number && token.text.contains(".."))
+                        || (starts_as_number && (token.text.contains(['*', '<', '>']) || token.text.contains("..")))
                         || (is_operator(token.text)
                             && (index > 1 || takes_condition)
                             && index + 1 < tokens.len()

@@ -31,7 +31,8 @@ class Instance:
         def steps() -> T:
             address = self._sandbox.call(EXPORTS[name], *write(self._memory)) & ADDRESS_MASK
             result = read(self._memory, address)
-            self._sandbox.call(RELEASES[name], address)
+            if name in RELEASES:
+                self._sandbox.call(RELEASES[name], address)
             return result
 
         return self._enter(steps)

@@ -43,7 +43,7 @@ _PARAMETERS = {
     "packed": {"run": ["i32"] * 2},
 }
 EXPORTS = {name: f"tagalong:pack/{area}@1.0.0#{name}" for area, names in _PARAMETERS.items() for name in names}
-RELEASES = {name: f"cabi_post_{export}" for name, export in EXPORTS.items()}
+RELEASES = {name: f"cabi_post_{export}" for name, export in EXPORTS.items() if name != "run"}
 
 _SIGNATURES: dict[str, tuple[list[str], list[str]]] = {
     REALLOC: (["i32"] * 4, ["i32"]),

@@ -1,7 +1,7 @@
 // An envelope's map, as tiles.
 
-import { h } from "../shared/dom.js";
-import { scatter } from "../shared/words.js";
+import { h } from "../common/dom.js";
+import { scatter } from "../common/words.js";
 
 /** @import { Grid } from "./envelope.js" */
 

@@ -1,15 +1,15 @@
 // A player's view: take an actor, see what it perceives, and act.
 
-import { button, h, mount, submits } from "../shared/dom.js";
-import { fieldsOf, inputs, readArgs } from "../shared/forms.js";
-import { brand, callRow, connection, empty, enterForm } from "../shared/frame.js";
-import { ofSchema } from "../shared/shapes.js";
-import { answerValue, doc, failure, pairs, written } from "../shared/words.js";
+import { button, h, mount, submits } from "../common/dom.js";
+import { fieldsOf, inputs, readArgs } from "../common/forms.js";
+import { brand, callRow, connection, empty, enterForm } from "../common/frame.js";
+import { ofSchema } from "../common/shapes.js";
+import { answerValue, doc, failure, pairs, written } from "../common/words.js";
 import { grid, sections } from "./envelope.js";
 import { mapView } from "./map.js";
 import { Seat } from "./seat.js";
 
-/** @import { Game, Tool } from "../shared/protocol.js" */
+/** @import { Game, Tool } from "../common/protocol.js" */
 /** @import { Section } from "./envelope.js" */
 /** @import { Turn } from "./seat.js" */
 

@@ -1,11 +1,11 @@
 // What a player's page knows, and what it can ask of the server.
 
-import { Draft, fieldsOf, readArgs } from "../shared/forms.js";
-import { Link } from "../shared/link.js";
-import { ofSchema } from "../shared/shapes.js";
+import { Draft, fieldsOf, readArgs } from "../common/forms.js";
+import { Link } from "../common/link.js";
+import { ofSchema } from "../common/shapes.js";
 import { sections } from "./envelope.js";
 
-/** @import { Answer, Args, Failure, Game, PlayerUpdate, Tool } from "../shared/protocol.js" */
+/** @import { Answer, Args, Failure, Game, PlayerUpdate, Tool } from "../common/protocol.js" */
 /** @import { Section } from "./envelope.js" */
 
 /**

@@ -1,12 +1,12 @@
 // The world's facts, and a card for each actor.
 
-import { bound, button, h, submits } from "../shared/dom.js";
-import { inputs, readArgs } from "../shared/forms.js";
-import { empty } from "../shared/frame.js";
-import { doc, initial, scatter } from "../shared/words.js";
+import { bound, button, h, submits } from "../common/dom.js";
+import { inputs, readArgs } from "../common/forms.js";
+import { empty } from "../common/frame.js";
+import { doc, initial, scatter } from "../common/words.js";
 import { Stats } from "./stats.js";
 
-/** @import { Actor } from "../shared/protocol.js" */
+/** @import { Actor } from "../common/protocol.js" */
 /** @import { Bench } from "./bench.js" */
 
 /** What the rules call an actor in text, if they have a `name` stat. @param {Actor} actor */
@@ -119,7 +119,7 @@ function chip(bench, actor, tag, isEditable) {
 /** @param {Bench} bench @param {Actor} actor */
 function tagger(bench, { name: actor, tags }) {
   const choices = bench.pack.manifest.tags.map(({ name }) => name).filter((name) => !tags.includes(name));
-  /** @type {import("../shared/shapes.js").Shape} */
+  /** @type {import("../common/shapes.js").Shape} */
   const shape = { type: "", kind: "record", fields: [["tag", { type: "tag", kind: "choice", choices }]] };
   const draft = bench.drafts.part("tag");
   const add = () => bench.play({ ...readArgs(shape, draft), actor });

@@ -1,11 +1,11 @@
 // What the workbench knows, and what it can ask of the server. The other files draw it.
 
-import { Draft } from "../shared/forms.js";
-import { ofFields } from "../shared/shapes.js";
+import { Draft } from "../common/forms.js";
+import { ofFields } from "../common/shapes.js";
 import { Changes } from "./changes.js";
 
-/** @import { Link } from "../shared/link.js" */
-/** @import { Answer, Field, Pack, Question, State, Step, Timeline, WorkbenchUpdate, World } from "../shared/protocol.js" */
+/** @import { Link } from "../common/link.js" */
+/** @import { Answer, Field, Pack, Question, State, Step, Timeline, WorkbenchUpdate, World } from "../common/protocol.js" */
 
 /**
  * What the inspector shows. A stat or a fact has its `state`, and can be set.

@@ -1,12 +1,12 @@
 // A form for each event and query.
 
-import { bound, button, h, submits } from "../shared/dom.js";
-import { inputs, isFilled, readArgs } from "../shared/forms.js";
-import { callRow, empty, enterForm, tabs } from "../shared/frame.js";
-import { answerValue, doc, failure } from "../shared/words.js";
+import { bound, button, h, submits } from "../common/dom.js";
+import { inputs, isFilled, readArgs } from "../common/forms.js";
+import { callRow, empty, enterForm, tabs } from "../common/frame.js";
+import { answerValue, doc, failure } from "../common/words.js";
 import { outcomeList } from "./outcomes.js";
 
-/** @import { Signature } from "../shared/protocol.js" */
+/** @import { Signature } from "../common/protocol.js" */
 /** @import { Bench, Result } from "./bench.js" */
 
 /** @param {Bench} bench */

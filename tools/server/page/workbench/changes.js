@@ -1,6 +1,6 @@
 // Which stats and facts have moved, so that the eye can be led to them.
 
-/** @import { Entry, Value, World } from "../shared/protocol.js" */
+/** @import { Entry, Value, World } from "../common/protocol.js" */
 
 /** @param {string | undefined} actor @param {Pick<Entry, "name" | "key">} entry */
 export function placeId(actor, { name, key }) {

@@ -1,7 +1,7 @@
 // What the compiler said about the rule files as they were last saved.
 
-import { h } from "../shared/dom.js";
-import { counted, prose } from "../shared/words.js";
+import { h } from "../common/dom.js";
+import { counted, prose } from "../common/words.js";
 
 /** @import { Bench } from "./bench.js" */
 

@@ -1,10 +1,10 @@
 // Saving a scenario, restarting and spawning.
 
-import { button, h, submits } from "../shared/dom.js";
-import { inputs, isFilled, readArgs } from "../shared/forms.js";
-import { answerValue, doc, failure } from "../shared/words.js";
+import { button, h, submits } from "../common/dom.js";
+import { inputs, isFilled, readArgs } from "../common/forms.js";
+import { answerValue, doc, failure } from "../common/words.js";
 
-/** @import { Answer, Args, Field, Value } from "../shared/protocol.js" */
+/** @import { Answer, Args, Field, Value } from "../common/protocol.js" */
 /** @import { Bench } from "./bench.js" */
 
 /**

@@ -1,10 +1,10 @@
 // "Why?", kept up to date as the world changes, and the form that sets a stat or a fact.
 
-import { button, h, submits } from "../shared/dom.js";
-import { Draft, inputs, readArgs } from "../shared/forms.js";
-import { doc, failure, prose, written } from "../shared/words.js";
+import { button, h, submits } from "../common/dom.js";
+import { Draft, inputs, readArgs } from "../common/forms.js";
+import { doc, failure, prose, written } from "../common/words.js";
 
-/** @import { Answer, Entry, Explanation, State } from "../shared/protocol.js" */
+/** @import { Answer, Entry, Explanation, State } from "../common/protocol.js" */
 /** @import { Bench, Inspected } from "./bench.js" */
 
 /** @param {State} state */

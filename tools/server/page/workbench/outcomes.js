@@ -1,9 +1,9 @@
 // What the rules told the game.
 
-import { h } from "../shared/dom.js";
-import { pairs } from "../shared/words.js";
+import { h } from "../common/dom.js";
+import { pairs } from "../common/words.js";
 
-/** @import { Manifest, Outcome } from "../shared/protocol.js" */
+/** @import { Manifest, Outcome } from "../common/protocol.js" */
 
 const BUILT_IN = ["refused", "failed", "unlocked"];
 const MOST_UNFOLDED = 8;

@@ -1,9 +1,9 @@
 // The workbench's layout and keys.
 
-import { h, mount } from "../shared/dom.js";
-import { connection, tabs } from "../shared/frame.js";
-import { Link } from "../shared/link.js";
-import { prose } from "../shared/words.js";
+import { h, mount } from "../common/dom.js";
+import { connection, tabs } from "../common/frame.js";
+import { Link } from "../common/link.js";
+import { prose } from "../common/words.js";
 import { actorsView } from "./actors.js";
 import { Bench } from "./bench.js";
 import { callsPanel } from "./calls.js";
@@ -16,8 +16,8 @@ import { timeline } from "./timeline.js";
 import { toolbar } from "./toolbar.js";
 import { unlocksView } from "./unlocks.js";
 
-/** @import { Child } from "../shared/dom.js" */
-/** @import { WorkbenchUpdate } from "../shared/protocol.js" */
+/** @import { Child } from "../common/dom.js" */
+/** @import { WorkbenchUpdate } from "../common/protocol.js" */
 
 const WRONG_TOKEN =
   "The server does not know this token. Open the address that `tagalong serve` printed when it last started.";

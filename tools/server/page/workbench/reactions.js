@@ -1,9 +1,9 @@
 // Reaction tables as heat maps.
 
-import { button, h } from "../shared/dom.js";
-import { doc } from "../shared/words.js";
+import { button, h } from "../common/dom.js";
+import { doc } from "../common/words.js";
 
-/** @import { Reactions } from "../shared/protocol.js" */
+/** @import { Reactions } from "../common/protocol.js" */
 /** @import { Bench } from "./bench.js" */
 
 /** A cell may be a formula, which has no one value. @param {string} cell */

@@ -1,11 +1,11 @@
 // Stats and facts as rows and bars, and the choice of those that fit on an actor's card.
 
-import { button, h } from "../shared/dom.js";
-import { signed, written } from "../shared/words.js";
+import { button, h } from "../common/dom.js";
+import { signed, written } from "../common/words.js";
 import { placeId } from "./changes.js";
 import { inspectPlace, placeName } from "./inspector.js";
 
-/** @import { Actor, Entry, State, Value, World } from "../shared/protocol.js" */
+/** @import { Actor, Entry, State, Value, World } from "../common/protocol.js" */
 /** @import { Bench } from "./bench.js" */
 
 const MOST_ON_A_CARD = 7;

@@ -1,9 +1,9 @@
 // Each threshold, with a way to ask how near it is to firing.
 
-import { button, h } from "../shared/dom.js";
-import { doc } from "../shared/words.js";
+import { button, h } from "../common/dom.js";
+import { doc } from "../common/words.js";
 
-/** @import { Item } from "../shared/protocol.js" */
+/** @import { Item } from "../common/protocol.js" */
 /** @import { Bench } from "./bench.js" */
 
 /** @param {Bench} bench */

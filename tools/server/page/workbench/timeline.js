@@ -1,12 +1,12 @@
 // Every call that was played, newest first, with its outcomes.
 
-import { button, h } from "../shared/dom.js";
-import { empty } from "../shared/frame.js";
-import { figure, pairs } from "../shared/words.js";
+import { button, h } from "../common/dom.js";
+import { empty } from "../common/frame.js";
+import { figure, pairs } from "../common/words.js";
 import { outcomeList } from "./outcomes.js";
 
-/** @import { View } from "../shared/dom.js" */
-/** @import { Step } from "../shared/protocol.js" */
+/** @import { View } from "../common/dom.js" */
+/** @import { Step } from "../common/protocol.js" */
 /** @import { Bench } from "./bench.js" */
 
 /** A step that the server has not sent again has not changed. @type {WeakMap<Step, View>} */

@@ -1,8 +1,8 @@
 // The pack's name, time, and the orders that concern the whole game.
 
-import { bound, button, h, submits } from "../shared/dom.js";
-import { brand } from "../shared/frame.js";
-import { figure } from "../shared/words.js";
+import { bound, button, h, submits } from "../common/dom.js";
+import { brand } from "../common/frame.js";
+import { figure } from "../common/words.js";
 
 /** @import { Bench } from "./bench.js" */
 

@@ -1,10 +1,10 @@
 // A card for each unlock. One that shares its name with an actor shows that actor once it is earned.
 
-import { button, h } from "../shared/dom.js";
-import { doc, scatter } from "../shared/words.js";
+import { button, h } from "../common/dom.js";
+import { doc, scatter } from "../common/words.js";
 import { displayName } from "./actors.js";
 
-/** @import { Actor, Unlock } from "../shared/protocol.js" */
+/** @import { Actor, Unlock } from "../common/protocol.js" */
 /** @import { Bench } from "./bench.js" */
 
 const SHOULDERS = "M14 100c1-19 12-25 27-29l2-12h14l2 12c15 4 26 10 27 29z";
