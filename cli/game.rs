@@ -5,17 +5,17 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use tagalong_files::{Usage, read_argument, write_atomically};
+use tagalong_files::{Output, Usage, read_argument};
 use tagalong_runtime::Error;
 use tagalong_session::{Rules, Session, words};
 
 const LONGEST_LINE: usize = 16 << 20;
 
 #[derive(clap::Args)]
-pub struct Game {
+pub struct Start {
     /// The same seed gives the same rolls.
     #[arg(long, default_value_t = 0, conflicts_with = "load")]
-    seed: u64,
+    pub seed: u64,
 
     /// Go on from a save.
     #[arg(long, value_name = "FILE")]
@@ -24,6 +24,34 @@ pub struct Game {
     /// Write a save at the end.
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
+}
+
+impl Start {
+    /// A game that is played by hand cannot be made again, so a new one may not replace it.
+    pub fn spare_an_old_save(&self) -> Result<()> {
+        match &self.save {
+            Some(path) if Output::SAVE.check(path)? && self.load.is_none() => Err(Usage(format!(
+                "`{}` holds a game already; go on from it with `--load`, or save to another file",
+                path.display()
+            ))
+            .into()),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn read(&self) -> Result<Option<Vec<u8>>> {
+        self.load.as_ref().map(|path| read_argument(path, tagalong_runtime::SAVE_BYTES)).transpose()
+    }
+
+    pub fn keep(&self, session: &mut Session) -> Result<()> {
+        self.save.as_ref().map_or(Ok(()), |path| Output::SAVE.write(path, &session.world.save()?))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Game {
+    #[command(flatten)]
+    pub start: Start,
 
     /// Write each call and the digest after it to a new file, for `tagalong replay`.
     #[arg(long, value_name = "FILE")]
@@ -38,9 +66,12 @@ pub struct Playing<'a> {
 
 impl Game {
     pub fn begin(&self, rules: Rules) -> Result<Playing<'_>> {
-        let mut session = Session::new(rules, self.seed)?;
-        if let Some(path) = &self.load {
-            let save = read_argument(path, tagalong_runtime::SAVE_BYTES)?;
+        if self.record.is_some() && self.record == self.start.save {
+            return Err(Usage("`--record` and `--save` need a file each".into()).into());
+        }
+        self.start.save.iter().try_for_each(|path| Output::SAVE.check(path).map(drop))?;
+        let mut session = Session::new(rules, self.start.seed)?;
+        if let Some((path, save)) = self.start.load.as_ref().zip(self.start.read()?) {
             session.world.load(&save).with_context(|| format!("cannot load `{}`", path.display()))?;
         }
         let create =
@@ -64,7 +95,7 @@ impl Playing<'_> {
 
     pub fn end(mut self) -> Result<()> {
         self.keep_recording()?;
-        self.game.save.as_ref().map_or(Ok(()), |path| write_atomically(path, &self.session.world.save()?))
+        self.game.start.keep(&mut self.session)
     }
 }
 

@@ -2,7 +2,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
-use tagalong_files::write_atomically;
+use tagalong_files::Output;
 
 use crate::packs;
 use crate::print::Printer;
@@ -24,7 +24,7 @@ impl Bindings {
     pub fn run(&self, printer: Printer) -> Result<bool> {
         let code = tagalong_bindings::generate(&packs::manifest(&self.pack, printer)?, &self.lang)?;
         match &self.output {
-            Some(path) => write_atomically(path, code.as_bytes())?,
+            Some(path) => Output::BINDINGS.write(path, code.as_bytes())?,
             None => io::stdout().write_all(code.as_bytes())?,
         }
         Ok(true)

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::json;
 use tagalong_compiler::Options;
-use tagalong_files::{PackFiles, Usage, write_atomically};
+use tagalong_files::{Output, PackFiles};
 
 use crate::packs::Sources;
 use crate::print::Printer;
@@ -32,21 +32,8 @@ impl Build {
         let (true, Some(output)) = (self.sources.accepts(files, &compilation, printer)?, &compilation.output) else {
             return Ok(false);
         };
-        let target = self.output.canonicalize().ok();
-        if target.is_some()
-            && compilation
-                .sources
-                .iter()
-                .any(|(_, source)| files.folder.join(&source.path).canonicalize().ok() == target)
-        {
-            return Err(Usage(format!(
-                "`{}` is one of the pack's own files; choose another output",
-                self.output.display()
-            ))
-            .into());
-        }
         let bytes = if self.core { &output.core } else { &output.component };
-        write_atomically(&self.output, bytes)?;
+        Output::MODULE.write(&self.output, bytes)?;
         let text = || format!("Wrote {} ({} bytes).", self.output.display(), bytes.len());
         printer.say(text, json!({"built": self.output.display().to_string(), "bytes": bytes.len()}))?;
         Ok(true)

@@ -84,7 +84,14 @@ fn component(manifest: &Manifest, bytes: usize) -> String {
         state("facts", StateKind::Fact),
         items("actors", &manifest.actors),
         items("tags", &manifest.tags),
-        items("thresholds", &manifest.thresholds),
+        items(
+            "thresholds",
+            &manifest
+                .thresholds
+                .iter()
+                .map(|threshold| Item { name: threshold.name.clone(), doc: threshold.doc.clone() })
+                .collect::<Vec<_>>(),
+        ),
         items("unlocks", &manifest.unlocks),
         section("enums", enums),
         signatures("records", &manifest.records),

@@ -7,7 +7,7 @@ use rustyline::{CompletionType, Config, Editor};
 use serde_json::{Value, json};
 use tagalong_compiler::Options;
 use tagalong_compiler::instrument::Instrument;
-use tagalong_files::{PackFiles, read_argument, write_atomically};
+use tagalong_files::{Output, PackFiles, read_argument};
 use tagalong_runtime::Error;
 use tagalong_runtime::script::{Answer, Call};
 use tagalong_session::{Session, words};
@@ -39,6 +39,7 @@ fn traced() -> Options<'static> {
 
 impl Play {
     pub fn run(&self, printer: Printer) -> Result<bool> {
+        self.game.start.spare_an_old_save()?;
         let opened = packs::open(&self.pack, traced(), printer)?;
         let Some(rules) = opened.rules else { return Ok(false) };
         printer.remark(&format!(
@@ -138,9 +139,6 @@ impl Table<'_> {
 }
 
 fn save(session: &mut Session, path: &Path) -> Result<Answer> {
-    let is_something_else = tagalong_files::read_at_most(path, 8)
-        .is_ok_and(|start| !start.is_empty() && !start.starts_with(tagalong_session::save::MAGIC));
-    anyhow::ensure!(!is_something_else, "`{}` is not a save, so it is left as it is", path.display());
-    write_atomically(path, &session.world.save()?)?;
+    Output::SAVE.write(path, &session.world.save()?)?;
     Ok(Answer::Value(format!("Saved to {}.", path.display()).into()))
 }

@@ -4,6 +4,7 @@ use anyhow::Result;
 use serde_json::json;
 use tagalong_compiler::Options;
 use tagalong_files::{PackFiles, Usage};
+use tagalong_runtime::script::Call;
 use tagalong_session::words::counted;
 use tagalong_session::{Rules, scenario};
 use tagalong_sim::reach::{self, Finding, GOAL, Search};
@@ -83,12 +84,17 @@ fn verdict(finding: &Finding, search: &Search) -> String {
     };
     let (states, depth, seed) = (counted(finding.states, "state"), counted(finding.depth, "call"), search.seed);
     match finding.way.as_ref().map(|way| counted(way.len(), "call")) {
+        Some(calls) if finding.way.iter().flatten().any(|call| !matches!(call, Call::Send(..) | Call::Advance(_))) => {
+            format!(
+                "{calls}, from a playstyle. Some are not events, but changes that the game itself would have to make."
+            )
+        }
         Some(calls) if finding.is_shortest => format!("{calls}. This is the shortest way{among}, with seed {seed}."),
         Some(calls) => {
             format!("{calls}. It may not be the shortest: only ways of up to {depth} were ruled out{among}.")
         }
         None if finding.is_exhausted && among.is_empty() => format!(
-            "Impossible by events, with seed {seed}: it is false at the start and in each of the {states} that they lead to."
+            "No events lead there with seed {seed}: it is false at the start and in each of the {states} that they reach. If rolls play a part, try another `--seed`."
         ),
         None if finding.is_exhausted => format!("No way was found in the {states} that can be reached{among}."),
         None => format!(

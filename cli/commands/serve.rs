@@ -3,9 +3,9 @@ use std::time::Duration;
 
 use anyhow::Result;
 use serde_json::json;
-use tagalong_files::{read_argument, write_atomically};
 use tagalong_server::{Addresses, Table};
 
+use crate::game::Start;
 use crate::packs;
 use crate::print::Printer;
 
@@ -15,17 +15,8 @@ pub struct Hosted {
     /// A pack, or a built `.wasm`.
     pack: PathBuf,
 
-    /// The same seed gives the same rolls.
-    #[arg(long, default_value_t = 0, conflicts_with = "load")]
-    seed: u64,
-
-    /// Go on from a save.
-    #[arg(long, value_name = "FILE")]
-    load: Option<PathBuf>,
-
-    /// Write a save on stopping.
-    #[arg(long, value_name = "FILE")]
-    save: Option<PathBuf>,
+    #[command(flatten)]
+    start: Start,
 
     /// Milliseconds to a tick while anyone plays. With 0, time moves only as players act [default: 250; for `mcp`, 0]
     #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u64).range(..=3_600_000))]
@@ -44,8 +35,9 @@ pub struct Serve {
 
 impl Hosted {
     fn table(&self, printer: Printer) -> Result<Table> {
-        let save = self.load.as_ref().map(|path| read_argument(path, tagalong_runtime::SAVE_BYTES)).transpose()?;
-        Table::new(&self.pack, packs::open(&self.pack, Table::options(), printer)?, self.seed, save.as_deref())
+        self.start.spare_an_old_save()?;
+        let save = self.start.read()?;
+        Table::new(&self.pack, packs::open(&self.pack, Table::options(), printer)?, self.start.seed, save.as_deref())
     }
 
     fn tick(&self, default: u64) -> Option<Duration> {
@@ -53,7 +45,7 @@ impl Hosted {
     }
 
     fn end(&self, table: &mut Table) -> Result<()> {
-        self.save.as_ref().map_or(Ok(()), |path| write_atomically(path, &table.session.world.save()?))
+        self.start.keep(&mut table.session)
     }
 
     /// Standard output belongs to the protocol, so diagnostics are always text.

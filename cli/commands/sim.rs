@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 use tagalong_compiler::playstyle::Playstyle;
-use tagalong_files::{PackFiles, Usage, write_atomically};
+use tagalong_files::{Output, PackFiles, Usage};
 use tagalong_session::{Rules, words};
 use tagalong_sim::Plan;
 use tagalong_sim::report::{Milestone, StyleReport, percent, rounded};
@@ -61,6 +61,9 @@ pub struct Sim {
 }
 
 fn open(path: &Path, printer: Printer) -> Result<Option<Rules>> {
+    if tagalong_session::is_component(path) {
+        return Err(Usage(format!("`{}` holds no playstyles; `sim` needs the pack's sources", path.display())).into());
+    }
     Ok(packs::report(Rules::compile(PackFiles::find(path)?, tagalong_sim::options())?, printer)?.rules)
 }
 
@@ -86,6 +89,8 @@ fn styles<'a>(rules: &'a Rules, path: &Path, wanted: Option<&str>) -> Result<Vec
 
 impl Sim {
     pub fn run(&self, printer: Printer) -> Result<bool> {
+        self.report.iter().try_for_each(|path| Output::REPORT.check(path).map(drop))?;
+        self.csv.iter().try_for_each(|path| Output::FIGURES.check(path).map(drop))?;
         let Some(rules) = open(&self.pack, printer)? else { return Ok(false) };
         let chosen = styles(&rules, &self.pack, self.style.as_deref())?;
         if let Some(name) =
@@ -134,9 +139,9 @@ impl Sim {
         }
         self.report
             .as_ref()
-            .map(|path| write_atomically(path, tagalong_sim::page(&rules.manifest().name, &reports)?.as_bytes()))
+            .map(|path| Output::REPORT.write(path, tagalong_sim::page(&rules.manifest().name, &reports)?.as_bytes()))
             .transpose()?;
-        self.csv.as_ref().map(|path| write_atomically(path, &tagalong_sim::csv(&reports)?)).transpose()?;
+        self.csv.as_ref().map(|path| Output::FIGURES.write(path, &tagalong_sim::csv(&reports)?)).transpose()?;
         Ok(reports.iter().all(|report| report.failures.is_empty()))
     }
 }

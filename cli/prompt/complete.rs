@@ -38,7 +38,12 @@ impl Vocabulary {
             ("get" | "set", []) => places(),
             ("preview", []) => manifest.events.iter().map(|event| event.name.clone()).collect(),
             ("why", []) => {
-                let watchers = manifest.thresholds.iter().chain(&manifest.unlocks).map(|item| item.name.clone());
+                let watchers = manifest
+                    .thresholds
+                    .iter()
+                    .map(|threshold| &threshold.name)
+                    .chain(manifest.unlocks.iter().map(|unlock| &unlock.name))
+                    .cloned();
                 watchers.chain(self.signatures().map(|signature| signature.name.clone())).chain(places()).collect()
             }
             ("preview" | "why", [subject, given @ ..]) => {

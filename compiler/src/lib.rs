@@ -111,6 +111,7 @@ fn run_phases(
     let mut summaries = Summaries::of(&checked.program, diagnostics);
     if diagnostics.len() == before {
         analysis::circles::check(&checked.program, diagnostics);
+        analysis::former_names::check(&checked.program, diagnostics);
         analysis::wall::check(&checked.program, sources, diagnostics);
     }
     if !diagnostics.has_errors() {

@@ -99,7 +99,7 @@ impl Call {
             "query" => Self::Query(keys.required("query")?, keys.optional("args")?),
             "advance" => {
                 let ticks =
-                    keys.optional::<Option<f64>>("advance")?.filter(|ticks| *ticks >= 0.0 && ticks.fract() == 0.0);
+                    keys.optional::<Value>("advance")?.as_f64().filter(|ticks| *ticks >= 0.0 && ticks.fract() == 0.0);
                 Self::Advance(
                     ticks.ok_or_else(|| bad_line("`advance` takes a whole number of ticks, 0 or more"))? as u64
                 )

@@ -32,3 +32,17 @@ fn the_languages_scenarios_pass() {
 fn shipped_rules_are_formatted() {
     Desk::new().run("fmt --check @packs @rules @cli").ok();
 }
+
+#[test]
+fn every_library_works_alone_and_beside_all_the_others() {
+    let names: Vec<String> = listed("rules")
+        .iter()
+        .filter_map(|path| Some(path.file_name()?.to_str()?.strip_suffix(".kdl")?.into()))
+        .collect();
+    let uses: Vec<String> = names.iter().map(|name| format!("use {name}\n")).collect();
+    assert!(uses.len() > 20);
+    // Interception needs a role to be the protector.
+    for lines in uses.iter().filter(|line| !line.contains("party-interception")).chain([&uses.concat()]) {
+        Desk::with(&format!("pack mixed version=\"1.0.0\"\n{lines}")).run("test p.kdl").ok();
+    }
+}

@@ -150,3 +150,66 @@ fn the_command_line_goes_on_from_a_save_and_prints_it() {
     desk.write("p.kdl", RULES.replace("trust", "faith").replace("event meet", "event greet"));
     assert_eq!(desk.run("check p.kdl --against old.wasm").says("was=\"trust").says("breaks-hosts").code, 1);
 }
+
+#[test]
+fn edits_that_keep_every_name_but_not_the_data_are_foreseen_and_refused() {
+    let merged = RULES
+        .replace("stat (int)mood ", "stat (int)gone ")
+        .replace("(text)name\n", "(int)name was=mood\nretired stat name\n");
+    for edited in [
+        RULES.replace(
+            "for=party when=\"self.mood < 20\" { emit sulked who=self }",
+            "when=\"ana.mood < 20\" { emit sulked who=ana }",
+        ),
+        RULES.replace("(number)weight", "(number)weight (deed)deed").replace("0.1)", "0.1, deed: deed(what: wood))")
+            + "record deed (item)what\n",
+        RULES.replace("actor bo\n", "").replace("actor ana ", "actor ana was=bo "),
+        merged.replace("self.mood", "self.gone").replace(" name=\"Ana Núñez\"", ""),
+    ] {
+        let options = Options { against: Some(PACK.manifest()), check_only: true, ..Options::default() };
+        let foreseen = compile(&MemoryFiles::single(&edited), options).diagnostics;
+        assert!(foreseen.iter().any(|diagnostic| diagnostic.code == Code::BreaksSaves), "{edited}\n{foreseen:?}");
+        assert_eq!(loaded(&pack(&edited)).err().unwrap().code, "incompatible-save", "{edited}");
+    }
+}
+
+#[test]
+fn no_output_replaces_a_file_of_another_kind_or_a_game_played_by_hand() {
+    let rules = format!("{RULES}playstyle idle {{ move {{ advance 1 }} }}\n");
+    let desk = Desk::with(&rules);
+    for command in [
+        "run p.kdl --script - --save",
+        "build p.kdl -o",
+        "bindings p.kdl --lang c -o",
+        "sim p.kdl --runs 1 --csv",
+        "sim p.kdl --runs 1 --report",
+    ] {
+        assert_eq!(desk.run(&format!("{command} p.kdl")).says("left as it is").code, 2);
+        assert_eq!(desk.run(&format!("{command} nowhere/out")).says("folder does not exist").code, 2);
+        let own = command.rsplit(' ').next().unwrap().trim_start_matches('-').to_string() + &command[..2];
+        (0..2).for_each(|_| _ = desk.run(&format!("{command} {own}")).ok());
+    }
+    assert_eq!(desk.read("p.kdl"), rules);
+    assert_eq!(desk.run("run p.kdl --script - --save same --record same").says("a file each").code, 2);
+
+    desk.write("game.save", SAVE);
+    for command in ["play p.kdl", "serve p.kdl --port 0", "mcp p.kdl"] {
+        assert_eq!(desk.run(&format!("{command} --save game.save")).says("holds a game already").code, 2);
+    }
+    let busy = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    desk.run(&format!("serve p.kdl --port {} --load saveru --save game.save", busy.local_addr().unwrap().port()))
+        .says("cannot listen");
+    desk.run("inspect game.save").ok().says("tick 10");
+}
+
+#[test]
+fn a_game_with_no_declared_actor_becomes_a_scenario() {
+    let rules = "pack den version=\"1.0.0\"\noutcome fed (int)meals\nstat (int)meals\nevent birth { spawn cub }\n\
+        event feed (actor)who { add who.meals 1; emit fed meals=who.meals }\n";
+    let (desk, feed) = (Desk::with(rules), |cub| json!({"send": "feed", "args": {"who": cub}}));
+    let script = format!("{0}\n{0}\n{1}\n{1}\n{2}", json!({"send": "birth"}), feed("cub#2"), feed("cub#1"));
+    desk.pipe("run p.kdl --script - --record game.jsonl", &script).ok();
+    let scenario = desk.run("replay p.kdl game.jsonl --scenario meals").ok().says("expect fed meals=2").out.clone();
+    desk.write("p.kdl", rules.to_string() + &scenario);
+    desk.run("test p.kdl").ok().says("1 ");
+}

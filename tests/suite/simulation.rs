@@ -108,7 +108,7 @@ event pour { let moved "min(big, 4 - small)"; add big -moved; add small moved }
 fn reach_says_impossible_only_after_every_state() {
     let desk = Desk::with(JUGS);
     desk.run("reach p.kdl 'big == 4'").ok().says("6 calls. This is the shortest way, with");
-    assert_eq!(desk.run("reach p.kdl 'big == 3'").says("Impossible").code, 1);
+    assert_eq!(desk.run("reach p.kdl 'big == 3'").says("No events lead there with seed 0").code, 1);
     for (rules, flag) in [
         (JUGS.into(), "--states 3"),
         (format!("{JUGS}event spill (int)size {{ add big \"-2 * size\" }}"), ""),

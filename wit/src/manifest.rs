@@ -17,7 +17,7 @@ pub struct Manifest {
     /// Tags, then abilities.
     pub tags: Vec<Item>,
     pub unlocks: Vec<Item>,
-    pub thresholds: Vec<Item>,
+    pub thresholds: Vec<Threshold>,
     /// Each is also a query, `NAME.reached`, which takes `self`.
     pub checkpoints: Vec<Item>,
     /// Stats and facts.
@@ -35,6 +35,16 @@ pub struct Item {
     pub name: String,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub doc: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Threshold {
+    pub name: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub doc: String,
+    /// It has `for=`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub for_actors: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

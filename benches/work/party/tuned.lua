@@ -3,7 +3,8 @@ local ffi, bit = require("ffi"), require("bit")
 local min, max, band = math.min, math.max, bit.band
 local REGROUP, ROLES = 16, 6
 local table_cells, stream = ffi.new("int[?]", #cells, cells), ffi.new("int[?]", #event_ids, event_ids)
-local role, morale, in_party, party = ffi.new("int[3]", 0, 2, 3), ffi.new("int[3]"), ffi.new("bool[3]"), ffi.new("int[3]")
+local role, morale = ffi.new("int[3]", 0, 2, 3), ffi.new("int[3]")
+local in_party, party = ffi.new("bool[3]"), ffi.new("int[3]")
 local out = ffi.new("struct { int is_left, who, trigger, delta; }[6]")
 local size
 
@@ -52,7 +53,8 @@ function play(count)
   for index = 0, count - 1 do
     for position = 0, send(stream[index]) - 1 do
       local outcome = out[position]
-      local code = outcome.is_left == 1 and 9000 + outcome.who or outcome.who * 1000 + outcome.trigger * 30 + outcome.delta
+      local code = outcome.is_left == 1 and 9000 + outcome.who
+        or outcome.who * 1000 + outcome.trigger * 30 + outcome.delta
       sum, seen = sum + code * (band(seen, 15) + 1), seen + 1
     end
   end

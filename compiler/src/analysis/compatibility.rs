@@ -56,6 +56,19 @@ impl<'a> Comparison<'a> {
         within: Span,
     ) -> Option<usize> {
         let found = successor(0..among.len(), |&index| among[index], name);
+        let renamed =
+            found.map(|index| among[index]).filter(|now| now.name != name && !matches!(what, "member" | "event"));
+        if let Some(now) = renamed
+            && let Some(other) = [&now.name]
+                .into_iter()
+                .chain(now.was.iter().take_while(|was| *was != name))
+                .find(|other| old_names.contains(&other.as_str()))
+        {
+            let message = format!("old saves may hold both the {what} `{name}` and `{other}`, which are now one");
+            self.diagnostics
+                .add(Code::BreaksSaves, now.span, message)
+                .help("rename one to something that old saves never held, and retire the other");
+        }
         if found.is_none() && !self.is_retired(what, retired_as) {
             let new: Vec<&Named> = among
                 .iter()
@@ -99,13 +112,25 @@ impl<'a> Comparison<'a> {
         let lists = [
             ("actor", &old.actors, program.actors.iter().collect::<Vec<_>>()),
             ("tag", &old.tags, program.tags().iter().collect()),
-        ];
-        let earned = [
             ("unlock", &old.unlocks, program[EnumId::UNLOCK].members.iter().collect()),
-            ("threshold", &old.thresholds, slots(Purpose::Threshold).map(|slot| &slot.named).collect()),
         ];
-        for (what, items, among) in lists.into_iter().chain(earned) {
+        for (what, items, among) in lists {
             self.find_all(what, &items.iter().map(|item| item.name.as_str()).collect::<Vec<_>>(), &among);
+        }
+
+        let thresholds: Vec<_> = slots(Purpose::Threshold).collect();
+        let found = self.find_all(
+            "threshold",
+            &old.thresholds.iter().map(|threshold| threshold.name.as_str()).collect::<Vec<_>>(),
+            &thresholds.iter().map(|slot| &slot.named).collect::<Vec<_>>(),
+        );
+        for (before, now) in
+            old.thresholds.iter().zip(found).filter_map(|(before, found)| Some((before, thresholds[found?])))
+        {
+            if before.for_actors != now.per_actor {
+                let was = if before.for_actors { "had a `for=`" } else { "had no `for=`" };
+                self.changed_type("threshold", &before.name, was, now.named.span);
+            }
         }
 
         for (what, kind, purpose) in
@@ -205,8 +230,16 @@ impl<'a> Comparison<'a> {
             .collect();
         new.fields.iter().enumerate().all(|(index, field)| match found.iter().position(|&found| found == Some(index)) {
             Some(position) => self.holds(&old[position].ty, &field.ty, depth),
-            None => !matches!(field.ty, Type::Enum(_) | Type::Actor),
+            None => self.has_default(&field.ty),
         })
+    }
+
+    fn has_default(&self, ty: &Type) -> bool {
+        match ty {
+            Type::Enum(_) | Type::Actor => false,
+            Type::Record(id) => self.program[*id].fields.iter().all(|field| self.has_default(&field.ty)),
+            _ => true,
+        }
     }
 
     fn hosts(&mut self) {

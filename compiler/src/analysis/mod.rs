@@ -1,9 +1,11 @@
 //! What can be learnt from the IR as a whole.
 
 pub mod calls;
+mod chances;
 pub mod circles;
 pub mod compatibility;
 mod conditions;
+pub mod former_names;
 mod ranges;
 pub mod trace;
 mod unused;
@@ -19,6 +21,7 @@ use crate::source::Sources;
 /// Looks for rules that compile but can never matter.
 pub fn warn(checked: &Checked, sources: &Sources, diagnostics: &mut Diagnostics) {
     conditions::check(checked, sources, diagnostics);
+    chances::check(&checked.program, diagnostics);
     unused::check(checked, diagnostics);
     wiring::check(checked, diagnostics);
 

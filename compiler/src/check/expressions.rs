@@ -273,9 +273,15 @@ impl Checker<'_> {
                 );
                 if let Some(diagnostic) = self.unknown("name", name, candidates) {
                     diagnostic.message = format!("nothing here is called `{text}`");
-                    if diagnostic.fix.is_none() {
-                        diagnostic.help = (hint.map(Type::present) == Some(&Type::Text))
-                            .then(|| format!("text in an expression takes single quotes: `\"'{text}'\"`"));
+                    if hint.map(Type::present) == Some(&Type::Text) {
+                        let or_a_name = diagnostic
+                            .fix
+                            .take()
+                            .map_or(String::new(), |fix| format!("; or did you mean `{}`?", fix.replacement));
+                        diagnostic
+                            .help(format!("text in an expression takes single quotes: `\"'{text}'\"`{or_a_name}"));
+                    } else if diagnostic.fix.is_none() {
+                        diagnostic.help = None;
                     }
                 }
             }

@@ -202,7 +202,9 @@ impl<'a> Checker<'a> {
                 conditions.extend(value.node.prop("where").map(|filter| self.assumed(filter)));
             }
         }
-        conditions.extend(node.prop("when").map(|when| self.assumed(when)));
+        let when = node.prop("when").map(|when| self.assumed(when));
+        when.iter().for_each(|when| self.note_condition("modifier's condition", when));
+        conditions.extend(when);
 
         let mut effects = Vec::new();
         let holder = self.binding("holder").filter(|_| matches!(modifier.source, Source::Ability { .. }));

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use tagalong_abi::hash;
-use tagalong_wit::manifest::{Enum, Field, Item, Manifest, Signature, State, StateKind};
+use tagalong_wit::manifest::{Enum, Field, Item, Manifest, Signature, State, StateKind, Threshold};
 
 use crate::ir::{self, EnumId, Named, Part, Program, Purpose, Record, Stmt, StmtKind, TaskKind, Type};
 
@@ -17,10 +17,16 @@ pub fn manifest(program: &Program) -> Manifest {
             }
         });
     }
-    let thresholds = program.slots.iter().filter(|slot| slot.purpose == Purpose::Threshold).map(|slot| &slot.named);
+    let thresholds = program.slots.iter().filter(|slot| slot.purpose == Purpose::Threshold);
     Manifest {
         version: program.version.clone(),
-        thresholds: thresholds.map(|named| Item { name: named.name.clone(), doc: named.doc.clone() }).collect(),
+        thresholds: thresholds
+            .map(|slot| Threshold {
+                name: slot.named.name.clone(),
+                doc: slot.named.doc.clone(),
+                for_actors: slot.per_actor,
+            })
+            .collect(),
         checkpoints: program
             .checkpoints
             .iter()

@@ -12,7 +12,7 @@ export interface Manifest {
   /** Tags, then abilities. */
   tags: Item[];
   unlocks: Item[];
-  thresholds: Item[];
+  thresholds: (Item & { for_actors?: boolean })[];
   /** Each is also a query, `NAME.reached`, which takes `self`. */
   checkpoints: Item[];
   /** Stats and facts. */

@@ -89,8 +89,10 @@ const VERBS: Record<string, (keys: Keys) => Call> = {
     return (world) => ({ value: world.query(name, args) });
   },
   advance(keys) {
-    const ticks = keys.optional("advance", "f64") ?? NaN;
-    if (!Number.isInteger(ticks) || ticks < 0) throw badLine("`advance` takes a whole number of ticks, 0 or more");
+    const ticks = keys.take("advance");
+    if (typeof ticks !== "number" || !Number.isInteger(ticks) || ticks < 0) {
+      throw badLine("`advance` takes a whole number of ticks, 0 or more");
+    }
     return (world) => ({ outcomes: world.advance(ticks) });
   },
   get(keys) {

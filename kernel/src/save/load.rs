@@ -11,7 +11,7 @@ use super::reader::{Fate, Read, Reader, allow_loss, damaged, is_retired, resolve
 use super::{MAGIC, VERSION};
 use crate::failure::{self, Error};
 use crate::pack::{self, WORLD_OWNER, pack};
-use crate::state::maps::Key;
+use crate::state::maps::{Key, Map};
 use crate::state::{self, actors, journal, scratch, slots, tags, timers};
 use crate::{engine, text};
 
@@ -24,7 +24,7 @@ pub fn read(save: &[u8]) -> Read<()> {
             &["the save belongs to the pack `", name, "`, not `", pack::name(&pack().name), "`"],
         ));
     }
-    let mut loader = Loader { reader, owners: Vec::new(), now: 0 };
+    let mut loader = Loader { reader, owners: Vec::new(), now: 0, filled: Map::new() };
     engine::replace_state(&mut || {
         loader.state()?;
         if fingerprint != pack().fingerprint.word() {
@@ -61,6 +61,8 @@ struct Loader<'a> {
     /// The saved actors in order, with `NONE` for a retired one.
     owners: Vec<Word>,
     now: Word,
+    /// `[kind, index]` for each actor, tag and slot that the save has filled.
+    filled: Map,
 }
 
 impl Loader<'_> {
@@ -77,6 +79,14 @@ impl Loader<'_> {
             }
         }
         if self.reader.bytes.is_empty() { Ok(()) } else { Err(damaged()) }
+    }
+
+    /// `was=` can lead two saved names to one place.
+    fn fill(&mut self, place: Key, name: &str) -> Read<()> {
+        let advice = "` and another name that `was=` makes the same. Rename to something that old saves never held";
+        self.filled
+            .insert(place, 0)
+            .map_or(Ok(()), |_| Err(Error::new("incompatible-save", &["the save holds both `", name, advice])))
     }
 
     fn actors(&mut self) -> Read<()> {
@@ -103,6 +113,9 @@ impl Loader<'_> {
                     None => allow_loss("actor", name).map(|()| NONE)?,
                 },
             };
+            if actor != NONE && actors::is_declared(actor) {
+                self.fill([0, actor, 0], name)?;
+            }
             self.reader.actors.insert([id as Word, 0, 0], actor);
             self.owners.push(actor);
             failure::take()?;
@@ -116,6 +129,7 @@ impl Loader<'_> {
             return (0..count)
                 .try_for_each(|_| if self.reader.actor()? == NONE { Ok(()) } else { allow_loss("tag", name) });
         };
+        self.fill([1, tag as Word, 0], name)?;
         let tag = tag as u32;
         // Only declared actors have tags yet. Those new to the pack keep theirs, behind the saved members.
         let declared: Vec<Word> = tags::members(tag).collect();
@@ -135,13 +149,20 @@ impl Loader<'_> {
         let per_actor = self.reader.count_up_to(1)? as u32;
         let name = self.reader.name()?;
         let key_count = self.reader.count_up_to(KEYS as u64)? as u32;
-        let is_alike = |slot: &&Slot| slot.purpose == saved_purpose && slot.per_actor == per_actor;
+        let is_alike = |slot: &&Slot| {
+            slot.purpose == saved_purpose && (slot.per_actor == per_actor || saved_purpose == purpose::THRESHOLD)
+        };
         let found = resolve(
             pack::slots().len(),
             &|index| pack::slots().get(index).filter(is_alike).map(|slot| &slot.name),
             name,
         );
-        let slot = found.map(|index| &pack::slots()[index]).filter(|slot| slot.keys.length == key_count);
+        if let Some(index) = found.filter(|_| saved_purpose != purpose::BOOKKEEPING) {
+            self.fill([2, index as Word, 0], name)?;
+        }
+        let slot = found
+            .map(|index| &pack::slots()[index])
+            .filter(|slot| slot.keys.length == key_count && slot.per_actor == per_actor);
 
         self.reader.type_changed = false;
         let has_data = self.slot_contents(slot, key_count, per_actor != 0)?;

@@ -215,7 +215,11 @@ impl<'a> Reader<'a> {
         for _ in 0..self.length()? {
             let name = self.name()?;
             match ty.map(|ty| (ty, resolve_field(ty, name))) {
-                Some((ty, Some(index))) => fates[index] = Some(self.value(Some(pack::item_type(ty, index)), depth)?),
+                Some((ty, Some(index))) => {
+                    // Two saved fields may not become one.
+                    self.type_changed |= fates[index].is_some();
+                    fates[index] = Some(self.value(Some(pack::item_type(ty, index)), depth)?);
+                }
                 Some((ty, None)) => {
                     self.lose("field", &(String::from(pack::name(&ty.name)) + "." + name));
                     self.value(None, depth)?;

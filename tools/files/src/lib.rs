@@ -1,9 +1,11 @@
 //! Packs on disk: finding their files, noticing edits, and writing without loss.
 
 mod bytes;
+mod output;
 mod pack;
 
-pub use bytes::{read_argument, read_at_most, rewrite, write_atomically};
+pub use bytes::{read_argument, read_at_most, rewrite};
+pub use output::Output;
 pub use pack::{PackFiles, display};
 
 /// The command line is at fault, not the pack.

@@ -74,7 +74,8 @@ fn until_interrupted(
             served = work(live.clone()) => served,
             signal = told_to_stop() => signal.map_err(Into::into),
         };
-        served.and(live.with(end).await)
+        // A server that failed to start has nothing to keep.
+        live.with(|table| if served.is_err() && table.changes == 0 { served } else { served.and(end(table)) }).await
     });
     // A read of standard input cannot be cancelled.
     runtime.shutdown_background();
@@ -84,8 +85,10 @@ fn until_interrupted(
 async fn told_to_stop() -> std::io::Result<()> {
     #[cfg(unix)]
     {
-        let mut terminate = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())?;
+        use tokio::signal::unix::{SignalKind, signal};
+        let (mut terminate, mut hang_up) = (signal(SignalKind::terminate())?, signal(SignalKind::hangup())?);
         tokio::select! {
+            _ = hang_up.recv() => Ok(()),
             _ = terminate.recv() => Ok(()),
             interrupt = tokio::signal::ctrl_c() => interrupt,
         }

@@ -13,6 +13,7 @@ use crate::table::Table;
 use crate::tools::{self, BUSY, ENVELOPE, IDENTIFY};
 
 const MOST_SEATS: usize = 200;
+const CALLS_PER_SECOND: f64 = 20.0;
 /// For each connection.
 pub const IDENTIFIES_PER_SECOND: f64 = 5.0;
 /// A player that keeps no connection holds its actor for this long after its last call.
@@ -23,6 +24,7 @@ pub const LONGEST_ACTION: u64 = 1000;
 pub type Arguments = Map<String, Value>;
 
 /// So many calls a second, after a burst of twice that.
+#[derive(Clone, Copy)]
 pub struct Allowance {
     per_second: f64,
     left: f64,
@@ -116,6 +118,11 @@ fn refusal<'a>(event: &str, outcomes: &'a [Outcome]) -> Option<&'a Value> {
 impl Table {
     /// Gives the player's key and first envelope. `held` is the key that it has already, which it gives up.
     pub(crate) fn identify(&mut self, held: Option<&str>, args: Arguments) -> Result<(String, String)> {
+        // A player's allowance follows it to its new name.
+        let allowance = match held.and_then(|held| self.seats.0.get_mut(held)) {
+            Some(seat) => seat.allowance.spend().map(|()| seat.allowance)?,
+            None => Allowance::new(CALLS_PER_SECOND),
+        };
         tools::require_playable(self.session.rules.manifest())?;
         args.values().try_for_each(tools::check_text)?;
         let foreseen = outcomes(self.play(Call::Preview(IDENTIFY.into(), args.clone())))?;
@@ -144,7 +151,7 @@ impl Table {
         self.seats.0.retain(|other, seat| Some(other.as_str()) != held && seat.is_held());
         let seat = Seat {
             actor,
-            allowance: Allowance::new(20.0),
+            allowance,
             turn: Arc::default(),
             is_connected: false,
             last_seen: Instant::now(),

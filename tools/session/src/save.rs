@@ -8,7 +8,7 @@ use tagalong_runtime::Place;
 
 use crate::words;
 
-pub const MAGIC: &[u8] = b"TAGALONG";
+const MAGIC: &[u8] = b"TAGALONG";
 const MOST_DEPTH: usize = 40;
 const SECTIONS: [&str; 5] = ["stats", "facts", "thresholds fired", "unlocks", "rolls and lines"];
 

@@ -208,12 +208,13 @@ pub(crate) fn describe(tally: &Tally, observer: &Observer, style: &Playstyle, pl
         }
     });
     let mut milestones: Vec<Milestone> = milestones.collect();
-    let declared = [("unlock", &driver.manifest.unlocks), ("threshold", &driver.manifest.thresholds)];
-    for (kind, item) in declared.into_iter().flat_map(|(kind, items)| items.iter().map(move |item| (kind, item))) {
-        if !milestones.iter().any(|fired| fired.kind == kind && fired.name == item.name) {
+    let unlocks = driver.manifest.unlocks.iter().map(|unlock| ("unlock", &unlock.name));
+    for (kind, name) in unlocks.chain(driver.manifest.thresholds.iter().map(|threshold| ("threshold", &threshold.name)))
+    {
+        if !milestones.iter().any(|fired| fired.kind == kind && fired.name == *name) {
             milestones.push(Milestone {
                 kind,
-                name: item.name.clone(),
+                name: name.clone(),
                 whom: None,
                 share: share(0, tally.runs),
                 step: Estimate::default(),

@@ -37,6 +37,19 @@ pub fn check(file: FileId, text: &str, tokens: &[Token], diagnostics: &mut Diagn
                 let hashes = token.text.len() - token.text.trim_start_matches('#').len();
                 speller.slip(Code::Syntax, token.start, token.start + hashes, "comments start with `//`").fix("//");
             }
+            Kind::Quoted if let Some(spaces) = spaces_after_opening(token.text) => {
+                let start = token.start + OPENING.len();
+                speller
+                    .slip(
+                        Code::Syntax,
+                        start,
+                        start + spaces,
+                        "nothing may follow `\"\"\"` on its line, not even a space",
+                    )
+                    .help("remove the space")
+                    .fix("");
+                code.push(*token);
+            }
             Kind::Continuation => is_continued = true,
             Kind::Newline if is_continued => is_continued = false,
             _ => code.push(*token),
@@ -50,6 +63,14 @@ pub fn check(file: FileId, text: &str, tokens: &[Token], diagnostics: &mut Diagn
         speller.node(node);
     }
     Verdict::Readable(speller.slips)
+}
+
+const OPENING: &str = "\"\"\"";
+
+fn spaces_after_opening(text: &str) -> Option<usize> {
+    let rest = text.strip_prefix(OPENING)?;
+    let after = rest.trim_start_matches([' ', '\t']);
+    (after.len() < rest.len() && after.starts_with(['\r', '\n'])).then(|| rest.len() - after.len())
 }
 
 fn is_hash_comment(word: &str) -> bool {

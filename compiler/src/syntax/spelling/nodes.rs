@@ -180,12 +180,12 @@ impl Speller<'_> {
         let is_inside_text = tokens
             .array_windows()
             .any(|[text, next]| text.kind == Kind::Quoted && next.kind == Kind::Word && text.end() == next.start);
+        let last_bracket = tokens.iter().rposition(|token| token.kind == Kind::Word && token.text.contains([')', ']']));
         for (index, &[before, name, value]) in tokens.array_windows().enumerate() {
             let is_tight = value.kind == Kind::Quoted
                 && name.end() == value.start
                 && name.text.chars().all(|character| character.is_alphanumeric() || character == '-');
-            let is_in_expression = before.text.contains(['(', '['])
-                || tokens[index + 2..].iter().any(|token| token.kind == Kind::Word && token.text.contains([')', ']']));
+            let is_in_expression = before.text.contains(['(', '[']) || last_bracket >= Some(index + 2);
             let is_known = index > 0
                 && !is_in_expression
                 && properties.contains(&name.text)
@@ -291,6 +291,12 @@ impl Speller<'_> {
         let is_certain = !self.text[start..end].contains(['"', '\\'])
             && self.text[start..end].matches(['(', '[']).count() == self.text[start..end].matches([')', ']']).count()
             && (runs_on || !is_operation);
+        if first == 2 && matches!((tokens[0].text, tokens[first].text), ("set", "+" | "-" | "*" | "/")) {
+            let whole = format!("\"{} {}", tokens[1].text.trim_matches('"'), &quoted[1..]);
+            self.slip(Code::NeedsQuotes, start, end, "`set` takes the whole new value; `add` changes one by an amount")
+                .guess(whole);
+            return;
+        }
         let slip = self.slip(Code::NeedsQuotes, start, end, "this expression needs quotes");
         if is_certain {
             slip.fix(quoted)

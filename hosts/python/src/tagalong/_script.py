@@ -59,8 +59,8 @@ def _read_call(world: "World", verb: str, keys: Keys) -> Callable[[], Any]:
             name, args = keys.name(verb), keys.optional("args", dict)
             return lambda: getattr(world, verb)(name, args)
         case "advance":
-            ticks = keys.optional(verb, float)
-            if ticks is None or ticks < 0 or ticks % 1:
+            ticks = keys.pop(verb)
+            if type(ticks) not in {int, float} or ticks < 0 or ticks % 1:
                 raise _bad_line("`advance` takes a whole number of ticks, 0 or more")
             return lambda: world.advance(int(ticks))
         case "get" | "set":

@@ -1,5 +1,6 @@
 //! Turns calls into a scenario that makes them again.
 
+use std::cell::RefCell;
 use std::collections::HashSet;
 
 use anyhow::{Context, Result, bail};
@@ -19,6 +20,8 @@ pub struct Writer<'a> {
     lines: Vec<String>,
     /// Actors that the scenario spawns, whose names are then variables.
     spawned: HashSet<String>,
+    /// Actors that the line being written must find by their names, having no variable.
+    sought: RefCell<Vec<String>>,
 }
 
 /// As a KDL string.
@@ -54,7 +57,7 @@ fn text_literal(text: &str) -> String {
 
 impl<'a> Writer<'a> {
     pub fn new(manifest: &'a Manifest, seed: u64) -> Self {
-        Self { manifest, seed, lines: Vec::new(), spawned: HashSet::new() }
+        Self { manifest, seed, lines: Vec::new(), spawned: HashSet::new(), sought: RefCell::default() }
     }
 
     /// Adds a call, and with its answer expects the same outcomes. One that failed changed nothing, and is left out.
@@ -70,12 +73,16 @@ impl<'a> Writer<'a> {
             Call::Advance(ticks) => format!("advance {ticks}"),
             Call::Set(place, value) => self.set(place, value)?,
             Call::Spawn(actor) => self.spawn(actor)?,
-            Call::Despawn(actor) => format!("despawn {}", entry(&self.actor(actor)?)),
-            Call::Tag { tag, actor } => format!("tag {} {tag}", entry(&self.actor(actor)?)),
-            Call::Untag { tag, actor } => format!("untag {} {tag}", entry(&self.actor(actor)?)),
+            Call::Despawn(actor) => format!("despawn {}", entry(&self.actor(actor))),
+            Call::Tag { tag, actor } => format!("tag {} {tag}", entry(&self.actor(actor))),
+            Call::Untag { tag, actor } => format!("untag {} {tag}", entry(&self.actor(actor))),
             _ => return Ok(()),
         };
-        self.lines.push(line);
+        let seek = |line, (index, name): (usize, &String)| {
+            let is_named = quoted(&format!("'{{found-{index}}}' == {}", text_literal(name)));
+            format!("each found-{index} in=actors where={is_named} {{ {line} }}")
+        };
+        self.lines.push(self.sought.take().iter().enumerate().fold(line, seek));
         if let Some(Answer::Outcomes(outcomes)) = answer {
             let mut expected: Vec<String> = outcomes.iter().filter_map(|outcome| self.expectation(outcome)).collect();
             expected.dedup();
@@ -153,8 +160,7 @@ impl<'a> Writer<'a> {
             .iter()
             .find(|state| state.name == place.name && state.kind == kind)
             .with_context(|| format!("the pack has no `{}`", place.name))?;
-        let owner =
-            place.actor.as_ref().map(|actor| self.actor(actor)).transpose()?.map_or(String::new(), |actor| actor + ".");
+        let owner = place.actor.as_ref().map_or(String::new(), |actor| self.actor(actor) + ".");
         let keys =
             state.keys.iter().zip(&place.key).map(|(ty, key)| self.expression(ty, key)).collect::<Result<Vec<_>>>()?;
         let keys = if keys.is_empty() { String::new() } else { format!("[{}]", keys.join(", ")) };
@@ -173,7 +179,7 @@ impl<'a> Writer<'a> {
         }
         let mut line = format!("spawn {}", actor.name);
         if let Some(like) = &actor.like {
-            line += &format!(" like={}", entry(&self.actor(like)?));
+            line += &format!(" like={}", entry(&self.actor(like)));
         }
         for (name, value) in &actor.stats {
             let state = self
@@ -189,17 +195,22 @@ impl<'a> Writer<'a> {
             };
             line += &format!(" {name}={written}");
         }
-        self.spawned.insert(actor.name.clone());
+        // Inside a search, its variable would end with the block.
+        if self.sought.borrow().is_empty() {
+            self.spawned.insert(actor.name.clone());
+        } else {
+            self.spawned.remove(&actor.name);
+        }
         Ok(if actor.tags.is_empty() { line } else { format!("{line} {{ tags {} }}", actor.tags.join(" ")) })
     }
 
-    fn actor(&self, name: &str) -> Result<String> {
+    fn actor(&self, name: &str) -> String {
         if self.spawned.contains(name) || self.manifest.actor_id(name).is_some() {
-            return Ok(name.into());
+            return name.into();
         }
-        // One that a rule spawned has no variable, but shows its name in text.
-        let anyone = self.manifest.actors.first().with_context(|| format!("a scenario cannot name `{name}`"))?;
-        Ok(format!("(best(found for found in actors where '{{found}}' == {}) ?? {})", text_literal(name), anyone.name))
+        let mut sought = self.sought.borrow_mut();
+        sought.push(name.into());
+        format!("found-{}", sought.len() - 1)
     }
 
     fn expression(&self, ty: &str, value: &Value) -> Result<String> {
@@ -207,7 +218,7 @@ impl<'a> Writer<'a> {
         Ok(match value {
             Value::Null => "none".into(),
             Value::String(text) if ty == "text" => text_literal(text),
-            Value::String(name) if ty == "actor" => self.actor(name)?,
+            Value::String(name) if ty == "actor" => self.actor(name),
             Value::String(member) => member.clone(),
             Value::Array(items) => {
                 let items = items.iter().map(|item| self.expression(ty.strip_suffix("...").unwrap_or(ty), item));

@@ -3,7 +3,7 @@
 mod breadth;
 mod moves;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde::Serialize;
 use tagalong_runtime::World;
 use tagalong_runtime::script::Call;
@@ -68,6 +68,13 @@ pub fn find(rules: &Rules, search: &Search) -> Result<Finding> {
         let is_narrowed = !(search.events.is_empty() && search.actors.is_empty());
         way = if novel.way.is_some() || is_narrowed { novel.way } else { searcher.by_playstyle()? };
         way = way.map(|way| searcher.shortened(way)).transpose()?;
+    }
+    if way.is_none() {
+        rules
+            .pack
+            .world(search.seed)?
+            .query::<bool>(GOAL, ())
+            .context("no way was found, and the condition fails in a new game")?;
     }
     let is_shortest = way.as_ref().is_some_and(|way| way.len() <= depth + 1) && !is_exhausted;
     Ok(Finding { way, depth, states, is_shortest, is_exhausted, is_sampled })
