@@ -18,6 +18,8 @@ use tagalong_session::Rules;
 /// Events in one packed call.
 const BATCH: usize = 1024;
 
+type Part = (&'static str, fn() -> Result<()>);
+
 fn path(relative: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
 }
@@ -29,7 +31,7 @@ fn rules(relative: &str, options: Options) -> Result<Rules> {
 
 fn main() -> Result<()> {
     let wanted: Vec<String> = std::env::args().skip(1).collect();
-    let parts: [(&str, fn() -> Result<()>); 10] = [
+    let parts: [Part; 10] = [
         ("party", party::batched),
         ("single", party::single),
         ("no-jit", party::without_a_jit),
