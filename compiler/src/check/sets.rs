@@ -127,10 +127,20 @@ impl Checker<'_> {
     /// Builds a loop around `body`, which is given the item, and whose `Break` ends it.
     pub(super) fn iterate(&mut self, shape: &Loop, body: impl FnOnce(&mut Self, Expr) -> Vec<Stmt>) -> Vec<Stmt> {
         let span = shape.set.span;
-        let (set, ty) = self.set(shape.set).unwrap_or((Set::Everyone, Type::Unknown));
+        let (mut set, ty) = self.set(shape.set).unwrap_or((Set::Everyone, Type::Unknown));
         let mut before = Vec::new();
-        let allowance =
-            shape.first.map(|first| self.expr_as(first, &Type::Int)).map(|first| self.variable(first, &mut before));
+        let first = shape.first.map(|first| self.expr_as(first, &Type::Int));
+        // Either may roll or fail, so they are worked out in the order written.
+        if first.as_ref().is_some_and(|first| first.constant().is_none()) {
+            let mut hold = |value| self.hold(value, &mut before);
+            set = match set {
+                Set::Tag(tag) => Set::Tag(hold(tag)),
+                Set::List(list) => Set::List(hold(list)),
+                Set::Range(low, high) => Set::Range(hold(low), hold(high)),
+                Set::Everyone => Set::Everyone,
+            };
+        }
+        let allowance = first.map(|first| self.variable(first, &mut before));
         let (item, read_item) = self.temporary(ty.clone(), shape.name.span);
 
         let (filter, score, mut body) = self.scoped(|this| {
@@ -142,15 +152,18 @@ impl Checker<'_> {
             let narrowed = this.binding(&shape.name.text).map_or(read_item.clone(), |binding| binding.value.clone());
             (filter, score, body(this, narrowed))
         });
+        let mut before_filter = Vec::new();
         if let Some((left, read_left)) = allowance {
             let is_spent = read_left.clone().compare(Comparison::AtMost, Expr::int(0, span));
             let spend = Stmt::assign(left, read_left.arithmetic(Arithmetic::Subtract, Expr::int(1, span)));
             let stop = Stmt::when(is_spent, vec![StmtKind::Break.at(span)]);
-            body = [vec![stop.clone(), spend], body, vec![stop]].concat();
+            let untested = if score.is_none() { &mut before_filter } else { &mut body };
+            untested.insert(0, stop.clone());
+            body.extend([spend, stop]);
         }
         let filtered = |body| filter.into_iter().fold(body, |body, filter| vec![Stmt::when(filter, body)]);
         match score {
-            None => before.push(StmtKind::Each(item, set, filtered(body)).at(span)),
+            None => before.push(StmtKind::Each(item, set, [before_filter, filtered(body)].concat()).at(span)),
             Some(score) if shape.wants_only_best => {
                 let (consider, winner) = self.keep_best(read_item, score, &mut before);
                 before.push(StmtKind::Each(item, set, filtered(consider)).at(span));

@@ -147,7 +147,10 @@ pub fn copy_stats(from: Word, to: Word) {
 }
 
 pub fn clamp_row(owner: Word, wanted: fn(&Slot) -> bool) {
-    for slot in of(owner).filter(|slot| slot.clamp != 0 && wanted(slot)) {
-        each(slot, owner, &mut |keys, word| store(slot, owner, keys, clamp(slot, owner, keys, word)));
+    // Fixed bounds come first, so that a computed one reads values that are within theirs.
+    for vary in [false, true] {
+        for slot in of(owner).filter(|slot| slot.clamp != 0 && (slot.bounds_vary != 0) == vary && wanted(slot)) {
+            each(slot, owner, &mut |keys, word| store(slot, owner, keys, clamp(slot, owner, keys, word)));
+        }
     }
 }
