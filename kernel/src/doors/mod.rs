@@ -8,7 +8,8 @@ mod packed_export;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-wit_bindgen::generate!({ path: "../wit/pack.wit", world: "pack", skip: ["run", "run-short"], disable_custom_section_link_helpers: true });
+// `pack.wit` is a link to `wit/`, so that a packaged crate holds the file.
+wit_bindgen::generate!({ path: "pack.wit", world: "pack", skip: ["run", "run-short"], disable_custom_section_link_helpers: true });
 
 pub use exports::tagalong::pack::game::Error;
 
