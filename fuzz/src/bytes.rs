@@ -8,6 +8,7 @@ use tagalong_compiler::{MemoryFiles, Options, compile};
 use tagalong_runtime::{Pack, World};
 
 /// The fuzzer cannot see into the guest, so each kind of error counts as coverage.
+#[used]
 #[unsafe(link_section = "__libfuzzer_extra_counters")]
 static mut ERRORS: [u8; 4096] = [0; 4096];
 
@@ -34,12 +35,16 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
             .map(|reply| reply.results().filter_map(Result::err).collect())
     };
     assert!(played.is_ok() || world.digest() == before);
+    // So that a save that loads stays in the corpus too.
+    unsafe { ERRORS[usize::from(input.starts_with(b"TAGALONG"))] = played.is_ok().into() };
     for error in played.unwrap_or_else(|error| vec![error]).into_iter().chain(world.advance(60).err()) {
         assert!(!error.is_fatal(), "{error}");
-        let kind: String = error
-            .message
-            .split('`')
-            .step_by(2)
+        // Quoted names come from the input, and may hold quotes themselves.
+        let mut parts = error.message.split('`');
+        let kind: String = parts
+            .next()
+            .into_iter()
+            .chain(parts.next_back())
             .flat_map(str::chars)
             .filter(|character| character.is_alphabetic())
             .collect();
