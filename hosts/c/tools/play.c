@@ -1,6 +1,7 @@
 #include <tagalong.h>
 
 #include "lines.h"
+#include "modes.h"
 
 static void play(Line line, void *world) {
     if (strlen(line.text) < line.length) {
@@ -23,6 +24,7 @@ int main(int count, char **arguments) {
     }
     size_t length;
     uint8_t *bytes = read_file(paths[0], &length);
+    set_float_mode(chosen_float_mode());
     TagalongPack *pack = tagalong_pack_new(bytes, length, &options);
     free(bytes);
     TagalongWorld *world = pack ? tagalong_world_new(pack, 0) : NULL;
@@ -33,4 +35,5 @@ int main(int count, char **arguments) {
     each_line(paths[1], play, world);
     tagalong_world_free(world);
     tagalong_pack_free(pack);
+    unset_float_mode(chosen_float_mode());
 }
