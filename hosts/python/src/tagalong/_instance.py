@@ -1,10 +1,10 @@
 """The steps that every call into the module shares."""
 
-import threading
 from collections.abc import Callable
 from typing import TypeVar
 
 from ._error import TagalongError, bad_component
+from ._floats import DefaultFloats
 from ._memory import ADDRESS_MASK, Memory
 from ._sandbox import DIGEST, EXPORTS, RELEASES, Compiled, Sandbox
 
@@ -19,11 +19,11 @@ MESSAGE_OFFSET = 12
 
 
 class Instance:
+    """Only one thread may use it at a time."""
+
     def __init__(self, compiled: Compiled) -> None:
         self._sandbox = Sandbox(compiled)
         self._memory = Memory(self._sandbox)
-        # Calls release the GIL, and wasmtime allows one thread in a store.
-        self._lock = threading.Lock()
         # After a trap an instance is in no known state.
         self._fatal: str | None = None
 
@@ -50,11 +50,14 @@ class Instance:
             raise result
         return result
 
+    def save(self) -> bytes:
+        return self.call("save", lambda _: (), Memory.read_bytes)
+
     def digest(self) -> int:
         return self._enter(lambda: self._sandbox.call(DIGEST))
 
     def _enter(self, steps: Callable[[], T]) -> T:
-        with self._lock:
+        with DefaultFloats():
             if self._fatal is None:
                 self._sandbox.restart_clock()
                 try:

@@ -31,6 +31,13 @@ class State(Item):
     max: NotRequired[float]
 
 
+class Luck(TypedDict):
+    """The name that rolls hash for a rule or a renamed actor, which a later release must keep."""
+
+    name: str
+    oldest: str
+
+
 class Manifest(Item):
     """What a pack tells its host about itself. An item's position in its list is its id in the packed interface."""
 
@@ -48,3 +55,5 @@ class Manifest(Item):
     outcomes: list[Signature]
     queries: list[Signature]
     scheduled: list[Signature]
+    patches: NotRequired[list[Item]]
+    luck: NotRequired[list[Luck]]

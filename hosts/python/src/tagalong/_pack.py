@@ -5,9 +5,11 @@ from typing import Self
 
 from ._binary import core_module
 from ._error import bad_argument, bad_component
+from ._floats import DefaultFloats
 from ._instance import Instance
 from ._manifest import Manifest
 from ._memory import Memory
+from ._nesting import check_nesting
 from ._sandbox import Limits, compile_module
 from ._world import World
 
@@ -24,12 +26,15 @@ class Pack:
         file = bytes(component)
         if len(file) > limits.component_bytes:
             raise bad_component(f"the component is larger than {limits.component_bytes} bytes")
-        self._compiled = compile_module(core_module(file), limits)
-        manifest = Instance(self._compiled).call("manifest", lambda _: (), Memory.read_text)
-        try:
-            self.manifest: Manifest = json.loads(manifest)
-        except (ValueError, RecursionError) as error:
-            raise bad_component(f"the manifest is malformed: {error}") from None
+        # The compiler works out constants, and the manifest holds bounds.
+        with DefaultFloats():
+            self._compiled = compile_module(core_module(file), limits)
+            manifest = Instance(self._compiled).call("manifest", lambda _: (), Memory.read_text)
+            try:
+                check_nesting(manifest)
+                self.manifest: Manifest = json.loads(manifest)
+            except (ValueError, RecursionError) as error:
+                raise bad_component(f"the manifest is malformed: {error}") from None
 
     @classmethod
     def from_file(cls, path: str | os.PathLike[str], limits: Limits = DEFAULT_LIMITS) -> Self:

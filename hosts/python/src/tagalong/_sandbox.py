@@ -1,7 +1,8 @@
 """Compiles a core module, and calls its functions within limits.
 
 Calls go straight to wasmtime's C library: `wasmtime.Func` rebuilds a function's type each time, which costs many times
-the call itself. The C function checks nothing, so `compile_module` checks every signature once.
+the call itself. They are its asynchronous calls, because those run on a stack of the store's own: on the thread's
+stack, which may be small, a module that recurses without end would kill the process before it met wasmtime's limit.
 """
 
 import ctypes
@@ -17,6 +18,7 @@ import wasmtime
 from wasmtime import _ffi
 
 from ._error import TagalongError, bad_argument, bad_component
+from ._floats import DefaultFloats
 
 CLOCK_TICK_SECONDS = 0.05
 MOST_TICKS = 2**32
@@ -51,12 +53,25 @@ _SIGNATURES: dict[str, tuple[list[str], list[str]]] = {
     **{EXPORTS[name]: (types, ["i32"]) for area in _PARAMETERS.values() for name, types in area.items()},
     **{release: (["i32"], []) for release in RELEASES.values()},
 }
-_MOST_PARAMETERS = max(len(parameters) for parameters, _ in _SIGNATURES.values())
-_WORDS_PER_SLOT = ctypes.sizeof(_ffi.wasmtime_val_raw_t) // 8
 
-# A function object of our own, with no `argtypes` to convert through.
-_call_unchecked = _ffi.dll["wasmtime_func_call_unchecked"]
-_call_unchecked.restype = ctypes.c_void_p
+_KINDS = {"i32": _ffi.WASMTIME_I32, "i64": _ffi.WASMTIME_I64}
+_WORDS_PER_VALUE = ctypes.sizeof(_ffi.wasmtime_val_t) // 8
+_PAYLOAD_WORD = _ffi.wasmtime_val_t.of.offset // 8
+
+
+class _Future(ctypes.c_void_p):
+    """ctypes gives a subclass back as a pointer, where it would turn `c_void_p` into an int."""
+
+
+# These are function objects of our own, with no `argtypes` to convert through. Only polling runs the module, so the
+# others keep the GIL, which is quicker.
+_keeping_gil = ctypes.PyDLL(_ffi.dll._name)
+_begin_call = _keeping_gil["wasmtime_func_call_async"]
+_begin_call.restype = _Future
+_poll = _ffi.dll["wasmtime_call_future_poll"]
+_poll.restype = ctypes.c_bool
+_delete_future = _keeping_gil["wasmtime_call_future_delete"]
+_delete_future.restype = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -140,6 +155,29 @@ def _failure(error: Exception) -> TagalongError:
     return bad_component(f"the component failed: {_root_cause(error)}")
 
 
+def _values(types: list[str]) -> "ctypes.Array[ctypes.c_uint64]":
+    """An array of `wasmtime_val_t`, seen as words, which are quicker to read and write than its fields."""
+    values = (_ffi.wasmtime_val_t * len(types))()
+    for value, type_ in zip(values, types, strict=True):
+        value.kind = _KINDS[type_]
+    return (ctypes.c_uint64 * (len(types) * _WORDS_PER_VALUE)).from_buffer(values)
+
+
+class _Function:
+    """An export, with room for its parameters and result."""
+
+    def __init__(self, function: wasmtime.Func, parameters: list[str], results: list[str]) -> None:
+        self.parameters = _values(parameters)
+        self.results = _values(results)
+        self.for_call = (
+            ctypes.byref(function._func),
+            self.parameters,
+            ctypes.c_size_t(len(parameters)),
+            self.results,
+            ctypes.c_size_t(len(results)),
+        )
+
+
 class Sandbox:
     """One instance of the module."""
 
@@ -149,17 +187,14 @@ class Sandbox:
         self._store.set_limits(memory_size=limits.memory_bytes, memories=1, tables=4, table_elements=1 << 20)
         self._ticks_per_call = math.ceil(min(limits.seconds / CLOCK_TICK_SECONDS, MOST_TICKS)) + 1
         self.restart_clock()
-        try:
-            exports: Any = wasmtime.Instance(self._store, compiled.module, []).exports(self._store)
-        except (wasmtime.WasmtimeError, wasmtime.Trap) as error:
-            raise _failure(error) from None
-        self._memory: wasmtime.Memory = exports["memory"]
-        self._functions = {name: ctypes.byref(exports[name]._func) for name in _SIGNATURES}
         self._context = self._store._context()
-        self._slots = (ctypes.c_uint64 * (_MOST_PARAMETERS * _WORDS_PER_SLOT))()
-        self._slot_count = ctypes.c_size_t(_MOST_PARAMETERS)
         self._trap = ctypes.POINTER(_ffi.wasm_trap_t)()
         self._trap_address = ctypes.byref(self._trap)
+        self._error = ctypes.POINTER(_ffi.wasmtime_error_t)()
+        self._error_address = ctypes.byref(self._error)
+        exports: Any = self._instantiate(compiled).exports(self._store)
+        self._memory: wasmtime.Memory = exports["memory"]
+        self._functions = {name: _Function(exports[name], *signature) for name, signature in _SIGNATURES.items()}
 
     def restart_clock(self) -> None:
         self._store.set_epoch_deadline(self._ticks_per_call)
@@ -170,13 +205,37 @@ class Sandbox:
 
     def call(self, name: str, *parameters: int) -> int:
         """Gives the bits of the result; those above its width mean nothing. After an error, call nothing more."""
-        slots = self._slots
+        function = self._functions[name]
         for index, parameter in enumerate(parameters):
-            slots[index * _WORDS_PER_SLOT] = parameter
-        error = _call_unchecked(self._context, self._functions[name], slots, self._slot_count, self._trap_address)
-        if error:
-            raise _failure(wasmtime.WasmtimeError._from_ptr(ctypes.cast(error, ctypes.POINTER(_ffi.wasmtime_error_t))))
+            function.parameters[index * _WORDS_PER_VALUE + _PAYLOAD_WORD] = parameter
+        self._finish(_begin_call(self._context, *function.for_call, self._trap_address, self._error_address))
+        result: int = function.results[_PAYLOAD_WORD] if function.results else 0
+        return result
+
+    def _instantiate(self, compiled: Compiled) -> wasmtime.Instance:
+        """A module may have a start function, so this needs the same care as a call."""
+        linker = wasmtime.Linker(compiled.engine)
+        instance = _ffi.wasmtime_instance_t()
+        with DefaultFloats():
+            self._finish(
+                _ffi.wasmtime_linker_instantiate_async(
+                    linker.ptr(),
+                    self._context,
+                    compiled.module.ptr(),
+                    ctypes.byref(instance),
+                    self._trap_address,
+                    self._error_address,
+                )
+            )
+        return wasmtime.Instance._from_raw(instance)
+
+    def _finish(self, future: object) -> None:
+        try:
+            while not _poll(future):
+                pass
+        finally:
+            _delete_future(future)
+        if self._error:
+            raise _failure(wasmtime.WasmtimeError._from_ptr(self._error))
         if self._trap:
             raise _failure(wasmtime.Trap._from_ptr(self._trap))
-        result: int = slots[0]
-        return result

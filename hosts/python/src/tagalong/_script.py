@@ -8,6 +8,7 @@ from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
 from ._error import TagalongError
+from ._nesting import check_nesting
 from ._values import Outcome, Value
 
 if TYPE_CHECKING:
@@ -117,6 +118,7 @@ def _integer(literal: str) -> int:
 
 def _parse(line: str) -> Keys:
     try:
+        check_nesting(line)
         parsed = json.loads(line, parse_float=_finite, parse_int=_integer, parse_constant=_finite)
         # Refuses half of a surrogate pair, as the command line does.
         json.dumps(parsed, ensure_ascii=False).encode()

@@ -1,9 +1,11 @@
+import threading
 from array import array
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from . import _script
 from ._error import TagalongError, bad_argument
+from ._floats import DefaultFloats
 from ._instance import Instance, Read, T, Write
 from ._manifest import Manifest
 from ._memory import Memory
@@ -34,6 +36,9 @@ class World:
     def __init__(self, pack: "Pack", instance: Instance, seed: int) -> None:
         self._pack = pack
         self._instance = instance
+        # Calls release the GIL, and wasmtime allows one thread in a store. A reload replaces the pack and the instance,
+        # so a call may look at them only once it holds this.
+        self._lock = threading.Lock()
         self.restart(seed)
 
     @property
@@ -49,7 +54,7 @@ class World:
         bits = unsigned(seed, "the seed")
         if bits > LARGEST_SEED:
             raise bad_argument("the seed must fit in 64 bits")
-        self._instance.attempt("start", lambda _: (bits,), Memory.read_nothing)
+        self._attempt("start", lambda _: (bits,), Memory.read_nothing)
 
     def send(self, event: str, args: Args = None, /, **named: Input) -> list[Outcome]:
         """Plays an event or action. A guard's refusal is the outcome `refused`, not an error."""
@@ -70,7 +75,7 @@ class World:
 
     def get(self, name: str, *, actor: str | None = None, key: Sequence[Input] = ()) -> Value:
         """Reads an actor's stat, or a fact if there is no actor."""
-        return self._instance.attempt("get", _place_writer(name, actor, key), Memory.read_answer)
+        return self._attempt("get", _place_writer(name, actor, key), Memory.read_answer)
 
     def set(self, name: str, value: Input, *, actor: str | None = None, key: Sequence[Input] = ()) -> list[Outcome]:
         """Writes an actor's stat, or a fact if there is no actor."""
@@ -107,20 +112,28 @@ class World:
     def actors(self, tag: str | None = None) -> list[str]:
         """Those with a tag, in the order they joined; with none, every actor, oldest first."""
         name = optional_text(tag, "a tag")
-        return self._instance.attempt("actors", lambda memory: memory.write_optional(name), Memory.read_texts)
+        return self._attempt("actors", lambda memory: memory.write_optional(name), Memory.read_texts)
 
-    def run(self, calls: Iterable[float]) -> "array[float]":
-        """Makes many calls at once through the packed interface. An `array("d")` is the fastest to pass."""
+    def run(self, calls: Iterable[float], *, pack_hash: str | None = None) -> "array[float]":
+        """Makes many calls at once through the packed interface. An `array("d")` is the fastest to pass.
+
+        Ids hold only for one manifest's `hash`. With `pack_hash`, rules that have another raise `wrong-pack`, even if
+        another thread has only just reloaded them.
+        """
         try:
             # `array` would take bytes as the floats' own.
             numbers = array("d", iter(calls) if isinstance(calls, bytes | bytearray) else calls)
         except (TypeError, OverflowError) as error:
             raise bad_argument(f"packed calls are numbers: {error}") from None
-        return self._instance.attempt("run", lambda memory: memory.write_numbers(numbers), Memory.read_numbers)
+        with self._lock:
+            if pack_hash is not None and pack_hash != self.manifest["hash"]:
+                raise TagalongError("wrong-pack", "these calls were made for a pack with other names or types")
+            return self._instance.attempt("run", lambda memory: memory.write_numbers(numbers), Memory.read_numbers)
 
     def save(self) -> bytes:
         """The whole state, keyed by name so that it outlives edits to the rules."""
-        return self._instance.call("save", lambda _: (), Memory.read_bytes)
+        with self._lock:
+            return self._instance.save()
 
     def load(self, save: bytes | bytearray | memoryview) -> None:
         """A save that is refused leaves the world as it was."""
@@ -129,40 +142,45 @@ class World:
         data = bytes(save)
         if len(data) > SAVE_BYTES:
             raise TagalongError("limit", "the save is larger than 256 MiB")
-        self._instance.attempt("load", lambda memory: memory.write_bytes(data), Memory.read_nothing)
+        self._attempt("load", lambda memory: memory.write_bytes(data), Memory.read_nothing)
 
     def digest(self) -> int:
         """A hash of the whole state, equal on every host that made the same calls."""
-        return self._instance.digest()
+        with self._lock:
+            return self._instance.digest()
 
     def reload(self, pack: "Pack") -> None:
         """Goes on under other rules, as if saved and loaded. If they cannot take the state, the old rules stay."""
         successor = pack.world()
-        successor.load(self.save())
-        self._pack, self._instance = pack, successor._instance
+        with self._lock:
+            successor.load(self._instance.save())
+            self._pack, self._instance = pack, successor._instance
 
     def play(self, line: str, line_number: int | None = None) -> str:
         """Plays one line of a script, and gives the line that `tagalong run --format json` prints.
 
         A failure is an `error` line, not an exception. `line_number` is named if the line is not a call.
         """
-        return _script.play(self, line, line_number)
+        with DefaultFloats():
+            return _script.play(self, line, line_number)
 
     def play_script(self, script: str) -> list[str]:
         """Plays each line that is not blank."""
         lines = script.removeprefix("\ufeff").split("\n")
         return [self.play(line, number) for number, line in enumerate(lines, 1) if line.strip()]
 
+    def _attempt(self, verb: str, write: Write, read: Read[T]) -> T:
+        with self._lock:
+            return self._instance.attempt(verb, write, read)
+
     def _outcomes(self, verb: str, write: Write) -> list[Outcome]:
-        return self._instance.attempt(verb, write, Memory.read_outcomes)
+        return self._attempt(verb, write, Memory.read_outcomes)
 
     def _invoke(self, verb: str, name: str, args: Args, named: Args, read: Read[T]) -> T:
         title, fields = text(name, "an event's or query's name"), flat_arguments(args)
         if named:
             fields += flat_arguments(named)
-        return self._instance.attempt(
-            verb, lambda memory: memory.write_bytes(title) + memory.write_fields(fields), read
-        )
+        return self._attempt(verb, lambda memory: memory.write_bytes(title) + memory.write_fields(fields), read)
 
     def _retag(self, verb: str, actor: str, tag: str) -> list[Outcome]:
         name, label = text(actor, "an actor's name"), text(tag, "a tag")
