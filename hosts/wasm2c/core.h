@@ -4,8 +4,13 @@
 #ifndef TAGALONG_CORE_H
 #define TAGALONG_CORE_H
 
+#include <fenv.h>
 #include <stdbool.h>
 #include <string.h>
+
+#if defined(__x86_64__) || defined(_M_X64)
+#include <xmmintrin.h>
+#endif
 
 #include "pack.h"
 
@@ -83,8 +88,86 @@ static inline void release(World *world, Result result) {
 }
 
 // wasm2c's spelling of `tagalong:pack/AREA@1.0.0#NAME`, and of the function that frees its result.
-#define EXPORT(area, name) w2c_pack_tagalong0x3Apack0x2F##area##0x4010x2E00x2E00x23##name
+#define BARE_EXPORT(area, name) w2c_pack_tagalong0x3Apack0x2F##area##0x4010x2E00x2E00x23##name
 #define CLEANUP(area, name) w2c_pack_cabi_post_tagalong0x3Apack0x2F##area##0x4010x2E00x2E00x23##name
+
+// Changing the floating-point mode costs more than most calls, so this looks whether there is any need.
+static inline bool is_default_float_mode(void) {
+#if defined(__x86_64__) || defined(_M_X64)
+    // The lowest six bits only record which exceptions have happened.
+    return (_mm_getcsr() & ~0x3fu) == 0x1f80;
+#elif defined(__aarch64__) && defined(__GNUC__)
+    uint64_t control;
+    __asm__ volatile("mrs %0, fpcr" : "=r"(control));
+    return control == 0;
+#else
+    return false;
+#endif
+}
+
+// A trap jumps here. wabt declares this in wasm-rt-impl.h, which need not be on a game's include path.
+extern WASM_RT_THREAD_LOCAL wasm_rt_jmp_buf g_wasm_rt_jmp_buf;
+
+typedef struct {
+    fenv_t mode;
+    wasm_rt_jmp_buf trap_handler;
+} CallerState;
+
+static inline void enter_default_float_mode(CallerState *caller) {
+    caller->trap_handler = g_wasm_rt_jmp_buf;
+    fegetenv(&caller->mode);
+    fesetenv(FE_DFL_ENV);
+}
+
+static inline void restore_caller_state(const CallerState *caller) {
+    fesetenv(&caller->mode);
+    g_wasm_rt_jmp_buf = caller->trap_handler;
+}
+
+// A function of the WIT, run in the default floating-point mode. An engine may have left the thread flushing to zero or
+// rounding another way, which would change the results.
+#define EXPORT(area, name) export_##area##_##name
+
+// A trap would jump past the code that gives the caller its mode back, so it is caught on the way and raised again.
+#define DEFINE_EXPORT(type, area, name, parameters, arguments)                                                         \
+    static inline type switching_##area##_##name parameters {                                                          \
+        CallerState caller;                                                                                            \
+        enter_default_float_mode(&caller);                                                                             \
+        wasm_rt_trap_t trap = WASM_RT_SETJMP(g_wasm_rt_jmp_buf);                                                       \
+        if (trap != WASM_RT_TRAP_NONE) {                                                                               \
+            restore_caller_state(&caller);                                                                             \
+            wasm_rt_trap(trap);                                                                                        \
+        }                                                                                                              \
+        type result = BARE_EXPORT(area, name) arguments;                                                               \
+        restore_caller_state(&caller);                                                                                 \
+        return result;                                                                                                 \
+    }                                                                                                                  \
+    static inline type EXPORT(area, name) parameters {                                                                 \
+        return is_default_float_mode() ? BARE_EXPORT(area, name) arguments : switching_##area##_##name arguments;      \
+    }
+
+DEFINE_EXPORT(u32, game, manifest, (World *world), (world))
+DEFINE_EXPORT(u32, game, start, (World *world, u64 seed), (world, seed))
+DEFINE_EXPORT(u32, game, save, (World *world), (world))
+DEFINE_EXPORT(u32, game, load, (World *world, u32 a, u32 b), (world, a, b))
+DEFINE_EXPORT(u64, game, digest, (World *world), (world))
+DEFINE_EXPORT(u32, named, send, (World *world, u32 a, u32 b, u32 c, u32 d), (world, a, b, c, d))
+DEFINE_EXPORT(u32, named, preview, (World *world, u32 a, u32 b, u32 c, u32 d), (world, a, b, c, d))
+DEFINE_EXPORT(u32, named, advance, (World *world, u64 ticks), (world, ticks))
+DEFINE_EXPORT(u32, named, query, (World *world, u32 a, u32 b, u32 c, u32 d), (world, a, b, c, d))
+DEFINE_EXPORT(u32, named, get, (World *world, u32 a, u32 b, u32 c, u32 d, u32 e, u32 f, u32 g),
+              (world, a, b, c, d, e, f, g))
+DEFINE_EXPORT(u32, named, set, (World *world, u32 a, u32 b, u32 c, u32 d, u32 e, u32 f, u32 g, u32 h, u32 i),
+              (world, a, b, c, d, e, f, g, h, i))
+DEFINE_EXPORT(u32, named, spawn, (World *world, u32 a, u32 b, u32 c, u32 d, u32 e, u32 f, u32 g, u32 h, u32 i),
+              (world, a, b, c, d, e, f, g, h, i))
+DEFINE_EXPORT(u32, named, despawn, (World *world, u32 a, u32 b), (world, a, b))
+DEFINE_EXPORT(u32, named, tag, (World *world, u32 a, u32 b, u32 c, u32 d), (world, a, b, c, d))
+DEFINE_EXPORT(u32, named, untag, (World *world, u32 a, u32 b, u32 c, u32 d), (world, a, b, c, d))
+DEFINE_EXPORT(u32, named, actors, (World *world, u32 a, u32 b, u32 c), (world, a, b, c))
+DEFINE_EXPORT(u32, packed, run, (World *world, u32 a, u32 b), (world, a, b))
+DEFINE_EXPORT(u32, packed, run0x2Dshort, (World *world, u32 count, f64 a, f64 b, f64 c, f64 d, f64 e, f64 f),
+              (world, count, a, b, c, d, e, f))
 
 // Calls a function that returns a `result`. A string or list is two arguments, and an option three.
 #define CALL(world, area, name, ...) read_result(world, EXPORT(area, name)(world, __VA_ARGS__), CLEANUP(area, name))

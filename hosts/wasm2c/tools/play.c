@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "../../c/tools/lines.h"
+#include "../../c/tools/modes.h"
 #include "json.h"
 #include "print.h"
 
@@ -222,8 +223,10 @@ static bool make_call(World *world, const Token *object) {
 
 static void play(Line line, void *world) {
     Token *tokens = parse_json(line.text, line.length);
+    set_float_mode(chosen_float_mode());
     if (!tokens) print_bad_line(line, "this line is not JSON");
     else if (!make_call(world, tokens)) print_bad_line(line, "this line is not a call; `tagalong run` says why");
+    unset_float_mode(chosen_float_mode());
     free(tokens);
 }
 

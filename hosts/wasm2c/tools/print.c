@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "../../c/tools/lines.h"
+#include "../../c/tools/modes.h"
 
 static void print_text(World *world, Slice text) {
     putchar('"');
@@ -115,7 +116,10 @@ void print_result(World *world, Result result, Printer *printer) {
         print_error(view(world, result.value), result.value.length, view(world, result.message), result.message.length);
     } else {
         putchar('{');
+        // The C library's printing of numbers obeys the mode.
+        unset_float_mode(chosen_float_mode());
         printer(world, result.value);
+        set_float_mode(chosen_float_mode());
         puts("}");
     }
     release(world, result);
