@@ -6,6 +6,7 @@ namespace Tagalong
         internal Manifest(Value all)
         {
             All = all;
+            Hash = (string)all["hash"];
         }
 
         /// <summary>The whole manifest, with every type and doc.</summary>
@@ -18,7 +19,7 @@ namespace Tagalong
         public string Version => (string)All["version"];
 
         /// <summary>Changes when a name, id or type does; edits to rules and docs leave it alone.</summary>
-        public string Hash => (string)All["hash"];
+        public string Hash { get; }
 
         /// <summary>The packed id of an event or action.</summary>
         public int EventId(string name) => Id("events", "event", name);

@@ -5,14 +5,16 @@ using System.Globalization;
 namespace Tagalong
 {
     /// <summary>
-    /// Between doubles and their digits, exactly and in every culture. Mono's <c>double.Parse</c> is a bit off for some
-    /// numbers, which would be enough to change a digest, so digits are read here.
+    /// Between doubles and their digits, exactly, in every culture and floating-point mode. Mono's <c>double.Parse</c> is a
+    /// bit off for some numbers, which would be enough to change a digest, so digits are read here.
     /// </summary>
     internal static class Numbers
     {
         private const int FractionBits = 52;
         private const int LowestPower = -1074;
         private const int HighestExponent = 2045;
+        private const long LargestExactWhole = 1L << 53;
+        private const int SubnormalPlaces = 340;
         private const NumberStyles Signed = NumberStyles.AllowLeadingSign;
         private static readonly CultureInfo Plain = CultureInfo.InvariantCulture;
 
@@ -20,7 +22,13 @@ namespace Tagalong
         {
             // On Mono, "R" sometimes drops a digit that is needed.
             var brief = number.ToString("R", Plain);
-            return TryParse(brief, out var again) && again == number ? brief : number.ToString("G17", Plain);
+            if (ReadsAs(brief, number)) return brief;
+            // On a thread that flushes to zero, the runtime's digits for a subnormal number cannot be trusted.
+            var bits = BitConverter.DoubleToInt64Bits(number);
+            var fraction = bits & long.MaxValue;
+            var isSubnormal = fraction != 0 && fraction < 1L << FractionBits;
+            if (isSubnormal) return (bits < 0 ? "-" : "") + FormatSubnormal(fraction);
+            return number.ToString("G17", Plain);
         }
 
         /// <summary>False unless it is a finite number.</summary>
@@ -28,7 +36,8 @@ namespace Tagalong
         {
             var isWhole = long.TryParse(word, Signed, Plain, out var whole);
             number = whole;
-            if (isWhole) return true;
+            // A larger one has just been rounded in whichever direction the thread is set to.
+            if (isWhole && whole >= -LargestExactWhole && whole <= LargestExactWhole) return true;
 
             short exponent = 0;
             var mark = Math.Max(word.IndexOf('e'), word.IndexOf('E'));
@@ -48,6 +57,21 @@ namespace Tagalong
             return double.IsFinite(number);
         }
 
+        /// <summary>Compares bits, because a thread that flushes to zero finds all subnormal numbers equal.</summary>
+        private static bool ReadsAs(string word, double number) =>
+            TryParse(word, out var again) && BitConverter.DoubleToInt64Bits(again) == BitConverter.DoubleToInt64Bits(number);
+
+        /// <summary>Writes a count of the smallest doubles, with far more places than it takes to tell it from the next.</summary>
+        private static string FormatSubnormal(long count)
+        {
+            var limbs = new List<uint> { (uint)(count & uint.MaxValue), (uint)(count >> 32) };
+            for (var place = 0; place < SubnormalPlaces; place++) TimesTenPlus(limbs, 0);
+            for (var power = LowestPower; power < 0; power++) Divide(limbs, 2);
+            var digits = "";
+            while (limbs.Exists(limb => limb != 0)) digits = Divide(limbs, 10).ToString(Plain) + digits;
+            return digits + "E-" + SubnormalPlaces.ToString(Plain);
+        }
+
         /// <summary>The double nearest to a whole number, in 32-bit limbs from the lowest, times a power of ten.</summary>
         private static double Nearest(List<uint> limbs, int tens)
         {
@@ -56,7 +80,7 @@ namespace Tagalong
             limbs.InsertRange(0, new uint[spareLimbs]);
             var hasRemainder = false;
             for (; tens > 0; tens--) TimesTenPlus(limbs, 0);
-            for (; tens < 0; tens++) hasRemainder |= DivideByTen(limbs) != 0;
+            for (; tens < 0; tens++) hasRemainder |= Divide(limbs, 10) != 0;
 
             var top = limbs.Count * 32 - 1;
             while (Bit(limbs, top) == 0) top--;
@@ -84,13 +108,13 @@ namespace Tagalong
             if (carry != 0) limbs.Add((uint)carry);
         }
 
-        private static ulong DivideByTen(List<uint> limbs)
+        private static ulong Divide(List<uint> limbs, uint divisor)
         {
             ulong rest = 0;
-            for (var index = limbs.Count - 1; index >= 0; index--, rest %= 10)
+            for (var index = limbs.Count - 1; index >= 0; index--, rest %= divisor)
             {
                 rest = rest << 32 | limbs[index];
-                limbs[index] = (uint)(rest / 10);
+                limbs[index] = (uint)(rest / divisor);
             }
             return rest;
         }

@@ -77,6 +77,19 @@ namespace Tagalong
             }
         }
 
+        /// <summary>
+        /// As <see cref="Run(double[])"/>, but fails with <c>wrong-pack</c> unless the rules in force have this
+        /// <see cref="Manifest.Hash"/>, even if another thread has only just reloaded them.
+        /// </summary>
+        public double[] Run(double[] calls, string packHash)
+        {
+            lock (handle)
+            {
+                if (Pack.Manifest.Hash != packHash) throw new TagalongException("wrong-pack", "these calls were made for a pack with other names or types");
+                return Run(calls);
+            }
+        }
+
         /// <summary>The whole state, keyed by name so that it outlives edits to the rules.</summary>
         public byte[] Save()
         {

@@ -53,6 +53,31 @@ internal sealed class Tests
         Equal(-9007199254740991, (long)world.Get("total"));
     }
 
+    public void NumbersSurviveInEveryFloatingPointMode(World world)
+    {
+        var dice = new Random(1);
+        var numbers = new List<double> { 0.1, -0.3, double.Epsilon, -1.5e-310, double.MaxValue, 1e23, 1234567890123456800, 1234567890123457000 };
+        for (var turn = 0; turn < 300; turn++)
+        {
+            numbers.Add(BitConverter.Int64BitsToDouble((long)dice.Next(0x7ff00000) << 32 | (uint)dice.Next()));
+            numbers.Add(BitConverter.Int64BitsToDouble((long)dice.Next(0x00100000) << 32 | (uint)dice.Next()));
+        }
+        var id = world.Pack.Manifest.All["state"].Items.Select(state => (string)state["name"]).ToList().IndexOf("ratio");
+        foreach (var mode in new[] { "flush", "upward", "downward", "toward-zero-and-flush" })
+        {
+            foreach (var number in numbers)
+            {
+                FloatMode.Enter(mode);
+                world.Set("ratio", number);
+                var written = world.Run(new double[] { -4, id })[1];
+                var read = (double)world.Get("ratio");
+                FloatMode.Leave(mode);
+                Equal(number, written);
+                Equal(number, read);
+            }
+        }
+    }
+
     public void TextSurvives(World world)
     {
         const string Text = "\ufeffZoë’s 🐺 \0\n\u0001\"\\ \u2028";
@@ -119,6 +144,14 @@ internal sealed class Tests
         Fails("unknown-query", () => manifest.QueryId("roll"));
     }
 
+    public void PackedCallsForOtherRulesAreRefused(World world)
+    {
+        var tally = new double[] { world.Pack.Manifest.EventId("tally"), 1 };
+        world.Run(tally, world.Pack.Manifest.Hash);
+        Fails("wrong-pack", () => world.Run(tally, "0000000000000000"));
+        Equal(1, (int)world.Get("total"));
+    }
+
     public void SeedsUseAllTheirBits(World world)
     {
         var digests = new[] { 0ul, 1ul << 32, 1ul << 63, ulong.MaxValue, ulong.MaxValue - 1 }.Select(seed => probe.CreateWorld(seed).Digest()).ToList();
@@ -164,6 +197,7 @@ internal sealed class Tests
         };
         var threads = Enumerable.Range(0, 4).Select(_ => new Thread(tally)).ToList();
         threads.ForEach(thread => thread.Start());
+        for (var turn = 0; turn < 50; turn++) world.Reload(probe);
         threads.ForEach(thread => thread.Join());
         Equal(8000, (int)world.Get("total"));
     }

@@ -12,9 +12,13 @@ internal static class Player
     private const double LargestInt = 9007199254740991;
     private static readonly CultureInfo Plain = CultureInfo.InvariantCulture;
 
+    /// <summary>The conformance suite may ask for a floating-point mode.</summary>
+    private static readonly string Mode = Environment.GetEnvironmentVariable("FLOAT_MODE");
+
     internal static void Play(string packPath, string scriptPath)
     {
         var lines = File.ReadAllText(scriptPath).Split('\n');
+        FloatMode.Enter(Mode);
         using (var pack = Pack.FromFile(packPath))
         using (World world = pack.CreateWorld(), proofreader = pack.CreateWorld())
         using (var output = new StreamWriter(Console.OpenStandardOutput(), new UTF8Encoding(false)))
@@ -27,7 +31,7 @@ internal static class Player
                 {
                     Proofread(proofreader, lines[index], index + 1);
                     var byMethod = Answer(world, Value.Parse(lines[index]).Fields);
-                    answer = byMethod == null ? world.Play(lines[index]) : Show(byMethod);
+                    answer = byMethod == null ? world.Play(lines[index]) : ShowInDefaultMode(byMethod);
                 }
                 catch (TagalongException error)
                 {
@@ -36,6 +40,7 @@ internal static class Player
                 output.Write(answer + "\n");
             }
         }
+        FloatMode.Leave(Mode);
     }
 
     /// <summary>A line that is no call has no method, so the library words the complaint, in a world of its own.</summary>
@@ -88,6 +93,14 @@ internal static class Player
 
     private static Fields Outcomes(IEnumerable<Outcome> outcomes) =>
         new Fields { ["outcomes"] = outcomes.Select(outcome => (Value)new Fields { ["name"] = outcome.Name, ["args"] = outcome.Args }).ToArray() };
+
+    private static string ShowInDefaultMode(Value value)
+    {
+        FloatMode.Leave(Mode);
+        var text = Show(value);
+        FloatMode.Enter(Mode);
+        return text;
+    }
 
     private static string Show(Value value)
     {

@@ -1,5 +1,12 @@
 #include "floats.h"
 
+fenv_t use_default_floats(void) {
+    fenv_t callers;
+    fegetenv(&callers);
+    fesetenv(FE_DFL_ENV);
+    return callers;
+}
+
 // `named` holds the shape of each type that has one.
 static Variant shape_of_type(const Variant *named, const Variant *declaration, const char *key) {
     Variant type = field(declaration, key), marks = string("?.");
@@ -48,7 +55,12 @@ Variant shapes_of(const Variant *manifest) {
 void make_floats(Variant *value, const Variant *shape) {
     Type type = type_of(value);
     if (type_of(shape) == NIL) return;
-    if (type == INT) replace(value, converted(FLOAT, value));
+    if (type == INT) {
+        // Past 2^53, the digits that JSON holds are only near the float.
+        fenv_t callers = use_default_floats();
+        replace(value, converted(FLOAT, value));
+        fesetenv(&callers);
+    }
     if (type != ARRAY && type != DICTIONARY) return;
 
     Variant keys = type == DICTIONARY ? call_with(value, "keys", NULL, 0) : NULL_VARIANT;

@@ -4,7 +4,13 @@
 #ifndef FLOATS_H
 #define FLOATS_H
 
+#include <fenv.h>
+
 #include "variant.h"
+
+// Converting a number obeys the thread's floating-point mode, which any library in a game may have changed. This sets
+// the default one, and gives the old one for `fesetenv` to put back.
+fenv_t use_default_floats(void);
 
 // A shape is true for a `number`, a dictionary of shapes for a record, and otherwise null. A list or optional has the
 // shape of its contents. This gives the shapes of a manifest's "outcomes", "queries" and "state", each by name.

@@ -1,5 +1,5 @@
-// Between Variants and JSON, exactly and in every locale. The engine's JSON class reads every number as a float, and
-// not always as the nearest one.
+// Between Variants and JSON, exactly, in every locale and floating-point mode. The engine's JSON class reads every
+// number as a float, and not always as the nearest one.
 
 #ifndef JSON_H
 #define JSON_H

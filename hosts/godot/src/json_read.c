@@ -1,9 +1,11 @@
 #include <errno.h>
+#include <fenv.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "floats.h"
 #include "json.h"
 
 #define DIGITS "0123456789"
@@ -22,7 +24,9 @@ double scaled(const char *digits, long tens) {
     Buffer text = {0};
     append(&text, digits);
     append(&text, power);
+    fenv_t callers = use_default_floats();
     double number = strtod(text.bytes, NULL);
+    fesetenv(&callers);
     free(text.bytes);
     return number;
 }

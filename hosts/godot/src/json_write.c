@@ -1,3 +1,4 @@
+#include <fenv.h>
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
@@ -5,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "floats.h"
 #include "json.h"
 
 #define LARGEST_INT 9007199254740991.0
@@ -124,4 +126,9 @@ static const char *write_value(Buffer *json, const Variant *value, int depth) {
     return NULL;
 }
 
-const char *write_json(Buffer *json, const Variant *value) { return write_value(json, value, 0); }
+const char *write_json(Buffer *json, const Variant *value) {
+    fenv_t callers = use_default_floats();
+    const char *problem = write_value(json, value, 0);
+    fesetenv(&callers);
+    return problem;
+}

@@ -1,11 +1,14 @@
--- Between Lua's values and the JSON that libtagalong speaks. Numbers cross exactly, in every locale.
+-- Between Lua's values and the JSON that libtagalong speaks.
+-- Numbers cross exactly, in every locale and floating-point mode.
 
 local ffi = require("ffi")
+local floats = require((...):match("^(.*)json$") .. "floats")
 
 local json = {}
 
 -- Deeper than any type that the compiler accepts.
 local MAX_DEPTH = 100
+local EXACT_DIGITS = 15
 local QUOTE, COMMA, OPEN_LIST, CLOSE_LIST, OPEN_RECORD, CLOSE_RECORD = ('",[]{}'):byte(1, -1)
 local UNESCAPED = { b = "\b", f = "\f", n = "\n", r = "\r", t = "\t", ['"'] = '"', ["\\"] = "\\", ["/"] = "/" }
 local ESCAPED = { ["\b"] = "\\b", ["\f"] = "\\f", ["\n"] = "\\n", ["\r"] = "\\r", ["\t"] = "\\t", ['"'] = '\\"',
@@ -180,7 +183,9 @@ function read(text, start, is_verbatim)
   local word, after = text:match("^([%w.+-]+)()", at - 1)
   if word == "null" then return json.none, after end
   if word == "true" or word == "false" then return word == "true", after end
-  return tonumber(word), after
+  -- A short whole number needs no rounding, so it is the same in every mode.
+  if #word <= EXACT_DIGITS and word:find("^-?%d+$") then return tonumber(word), after end
+  return floats.in_default_mode(tonumber, word), after
 end
 
 --- Reads JSON that libtagalong wrote or accepted. It does not look for mistakes.

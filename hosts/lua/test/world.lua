@@ -31,6 +31,23 @@ function tests.numbers_survive_to_the_bit(world)
   equal(-9007199254740991, world:get("total"))
 end
 
+function tests.numbers_survive_in_every_floating_point_mode(world)
+  ffi.cdef("void enter_float_mode(const char *name); void leave_float_mode(const char *name);")
+  local modes, get_ratio = ffi.load("modes"), { -4, probe:id("state", "ratio") }
+  local numbers = { 0.1, -0.3, 5e-324, -1.5e-310, 1.7976931348623157e308, 1e23, 1234567890123456800 }
+  for _ = 1, 500 do numbers[#numbers + 1] = (math.random() - 0.5) * 2 ^ math.random(-1060, 1000) end
+  for _, mode in ipairs({ "flush", "upward", "downward", "toward-zero-and-flush" }) do
+    for _, number in ipairs(numbers) do
+      modes.enter_float_mode(mode)
+      world:set("ratio", number)
+      local written, read = world:run(get_ratio)[2], world:get("ratio")
+      modes.leave_float_mode(mode)
+      equal(number, written)
+      equal(number, read)
+    end
+  end
+end
+
 function tests.text_survives(world)
   local text = "\239\187\191Zoë’s 🐺 \0\n\1\"\\ %1 \127"
   equal("Hello, " .. text, world:query("greeting", { whom = text }))

@@ -10,6 +10,21 @@ local function stop(message)
 end
 
 if #arg ~= 2 then stop("usage: play PACK.wasm SCRIPT.jsonl") end
+
+-- The conformance suite may ask for a floating-point mode.
+ffi.cdef("void enter_float_mode(const char *name); void leave_float_mode(const char *name);")
+local mode = os.getenv("FLOAT_MODE")
+local modes = mode and ffi.load("modes")
+
+local function enter_mode()
+  if mode then modes.enter_float_mode(mode) end
+end
+
+local function leave_mode()
+  if mode then modes.leave_float_mode(mode) end
+end
+
+enter_mode()
 local opened, pack = pcall(tagalong.open, arg[1])
 if not opened then stop(pack) end
 local file, problem = io.open(arg[2], "rb")
@@ -60,7 +75,12 @@ local function show_record(record, signature)
 end
 
 function show(value, type_name)
-  if type(value) == "number" then return show_number(value) end
+  if type(value) == "number" then
+    leave_mode()
+    local text = show_number(value)
+    enter_mode()
+    return text
+  end
   if type(value) ~= "table" or value == tagalong.none then return json.encode(value) end
   type_name = type_name:gsub("%?$", "")
   local item_type = type_name:match("(.*)%.%.%.$")
@@ -136,3 +156,4 @@ for line in (script:gsub("^\239\187\191", "") .. "\n"):gmatch("(.-)\n") do
   number = number + 1
   if line:find("%S") then io.write(play(line, number), "\n") end
 end
+leave_mode()
