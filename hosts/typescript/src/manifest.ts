@@ -23,6 +23,17 @@ export interface Manifest {
   queries: Signature[];
   /** The events and routines that a save may hold timers for. */
   scheduled: Signature[];
+  /** What runs once for an older save. It is left out if there are none. */
+  patches?: Item[];
+  /** For `tagalong check --against`. It is left out if it is empty. */
+  luck?: Luck[];
+}
+
+/** The name that rolls hash for a rule or a renamed actor, which a later release must keep. */
+export interface Luck {
+  /** With its kind, as in `event attack` or `actor mira`. */
+  name: string;
+  oldest: string;
 }
 
 export interface Item {
