@@ -26,17 +26,45 @@ pub struct Start {
     save: Option<PathBuf>,
 }
 
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}
+
 impl Start {
     /// A game that is played by hand cannot be made again, so a new one may not replace it.
     pub fn spare_an_old_save(&self) -> Result<()> {
+        self.spare_another_game()?;
         match &self.save {
-            Some(path) if Output::SAVE.check(path)? && self.load.is_none() => Err(Usage(format!(
+            Some(path) if self.load.is_none() && Output::SAVE.check(path)? => Err(Usage(format!(
                 "`{}` holds a game already; go on from it with `--load`, or save to another file",
                 path.display()
             ))
             .into()),
             _ => Ok(()),
         }
+    }
+
+    /// A game that goes on from one save may replace that save, and no other.
+    fn spare_another_game(&self) -> Result<()> {
+        let Some(save) = &self.save else { return Ok(()) };
+        let holds_a_game = Output::SAVE.check(save)?;
+        match &self.load {
+            Some(load) if holds_a_game && !is_same_file(load, save) => Err(Usage(format!(
+                "`{}` holds a game already, and not the one being loaded; save to `{}` or to a new file",
+                save.display(),
+                load.display()
+            ))
+            .into()),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn saves(&self) -> bool {
+        self.save.is_some()
+    }
+
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.load.iter().chain(&self.save).cloned().collect()
     }
 
     pub fn read(&self) -> Result<Option<Vec<u8>>> {
@@ -69,7 +97,7 @@ impl Game {
         if self.record.is_some() && self.record == self.start.save {
             return Err(Usage("`--record` and `--save` need a file each".into()).into());
         }
-        self.start.save.iter().try_for_each(|path| Output::SAVE.check(path).map(drop))?;
+        self.start.spare_another_game()?;
         let mut session = Session::new(rules, self.start.seed)?;
         if let Some((path, save)) = self.start.load.as_ref().zip(self.start.read()?) {
             session.world.load(&save).with_context(|| format!("cannot load `{}`", path.display()))?;
@@ -93,7 +121,7 @@ impl Playing<'_> {
         file.write_all(lines.as_bytes()).context("cannot write the recording")
     }
 
-    pub fn end(mut self) -> Result<()> {
+    pub fn end(&mut self) -> Result<()> {
         self.keep_recording()?;
         self.game.start.keep(&mut self.session)
     }

@@ -1,6 +1,7 @@
 //! What the commands print, for people or as JSON Lines.
 
 use std::io::{self, IsTerminal, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -36,6 +37,11 @@ impl Printer {
     /// Prints only for people.
     pub fn remark(self, text: &str) -> Result<()> {
         if self.format == Format::Text { self.say(|| text.into(), ()) } else { Ok(()) }
+    }
+
+    pub fn read_only(self, path: &Path) -> Result<()> {
+        let name = path.display().to_string();
+        self.say(|| format!("{name} is read-only, so it is left as it is."), json!({"read-only": name}))
     }
 
     pub fn fatal(self, error: &anyhow::Error) -> ExitCode {

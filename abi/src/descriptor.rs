@@ -60,11 +60,17 @@ descriptors! {
         /// Words in the row, or 0 if the row holds the address of a map.
         pub cells: u32,
         pub default: Slice,
-        /// The hash of its name, for rolls.
+        /// Where its owner's row says what play wrote: a byte for each cell, or else the address of a second map.
+        /// It is 0 for what is no stat or fact.
+        pub origins: u32,
+        /// The hash of its oldest name, for rolls.
         pub salt: Slice,
+        /// The slot that takes this one's draws behind the knowledge wall, or 0.
+        pub behind_wall: u32,
         /// `(value, owner, keys..)` gives the value within bounds.
         pub clamp: Entry,
-        pub bounds_vary: u32,
+        /// A hash of its bounds if one is computed, and otherwise 0.
+        pub computed_bounds: Slice,
         /// `(owner)` wakes the conditions that read it.
         pub written: Entry,
     }
@@ -90,7 +96,7 @@ descriptors! {
         pub name: Slice,
         /// The tag that it is checked for, or [`NO_TAG`].
         pub tag: u32,
-        /// `(actor)` gives 1 if it fired.
+        /// `(actor)` gives 1 if it fired. With the register `ONLY_ASKING` set, it gives 1 if it would change anything.
         pub check: Entry,
     }
 
@@ -100,7 +106,12 @@ descriptors! {
         pub run: Entry,
     }
 
-    /// A value that an `actor` declaration gives.
+    pub struct Patch {
+        pub name: Name,
+        pub run: Entry,
+    }
+
+    /// A value that an `actor` declaration gives. They are in the actors' order.
     pub struct InitialValue {
         pub slot: u32,
         pub actor: u32,
@@ -117,14 +128,16 @@ descriptors! {
         pub name: Name,
         pub version: Slice,
         pub manifest: Slice,
-        /// A hash of the rules. A save made by other rules is clamped again.
-        pub fingerprint: Slice,
         /// Texts.
         pub files: Slice,
         /// Texts such as `stat old-name`.
         pub retired: Slice,
         pub rows: u32,
         pub row_size: u32,
+        /// The offset of the bytes that end an actor's row: one for each tag, and then the slots' origins.
+        pub row_flags: u32,
+        /// The same in the world's row: one for each patch, and then the slots' origins.
+        pub world_flags: u32,
         /// [`Name`]s.
         pub actors: Slice,
         /// The last one holds every actor.
@@ -138,6 +151,7 @@ descriptors! {
         pub queries: Slice,
         pub watchers: Slice,
         pub every: Slice,
+        pub patches: Slice,
         pub initial_values: Slice,
         pub initial_tags: Slice,
         /// `()` wakes the conditions that read `now`.

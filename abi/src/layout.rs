@@ -4,8 +4,8 @@
 //! 0        the kernel's stack and statics
 //! IMAGE    registers
 //! PACK     the `Pack` descriptor
-//! WORLD    the world's row:  header | per tag: ends, count, last rank | facts
-//!          a row for each declared actor:  header | per tag: rank, links | stats
+//! WORLD    the world's row:  header | per tag: ends, count, last rank | facts | flag bytes
+//!          a row for each declared actor:  header | per tag: rank, links | stats | flag bytes
 //!          constants and the other descriptors
 //!          the heap: spawned actors' rows, text, lists, sparse stats, the journal
 //! ```
@@ -59,6 +59,8 @@ pub mod register {
     pub const JOURNAL_END: u32 = IMAGE + 12;
     pub const OUTPUT_NEXT: u32 = IMAGE + 16;
     pub const OUTPUT_END: u32 = IMAGE + 20;
+    /// Not 0 while the kernel asks thresholds and unlocks whether they are due, without letting them act.
+    pub const ONLY_ASKING: u32 = IMAGE + 24;
 }
 
 /// A file and line in 32 bits. 0 means that no rule is to blame.
@@ -81,10 +83,14 @@ pub mod world {
     /// How many actors have ever been spawned.
     pub const SPAWNED: u32 = WORLD + 16;
     pub const TIMERS_MADE: u32 = WORLD + 24;
-    /// Set when conditions may be true that no write has woken, as in a new or loaded game.
-    pub const RECHECK: u32 = WORLD + 32;
+    /// Not 0 while a condition is due that no write of the next call need wake, as in a new or loaded game.
+    pub const HAS_DEFERRED: u32 = WORLD + 32;
+    /// Not 0 while a patch is waiting.
+    pub const HAS_PATCHES_DUE: u32 = WORLD + 40;
+    /// A text: the patches that the world has had and these rules lack, a name to a line.
+    pub const GONE_PATCHES: u32 = WORLD + 48;
 
-    pub const TAGS: u32 = WORLD + 40;
+    pub const TAGS: u32 = WORLD + 56;
     pub const TAG_SIZE: u32 = 24;
     /// The rows of the last member (high half) and the first (low half).
     pub const TAG_ENDS: u32 = 0;
@@ -96,6 +102,7 @@ pub mod world {
 pub mod row {
     pub const ACTOR: u32 = 0;
     pub const NAME: u32 = 8;
+    /// Of its oldest name, for rolls.
     pub const NAME_HASH: u32 = 16;
 
     pub const TAGS: u32 = 24;

@@ -2,10 +2,12 @@
 
 /// The largest `int`; the smallest is its negation.
 pub const INT: i64 = (1 << 53) - 1;
-/// Loop turns and rule runs in one transaction.
+/// Loop turns, rule runs and checks of conditions in one transaction.
 pub const STEPS: i32 = 10_000_000;
 /// Steps in all the transactions of one `advance`.
 pub const ADVANCE_STEPS: u64 = 100_000_000;
+/// Reading or copying this many bytes costs a step.
+pub const BYTES_PER_STEP: usize = 256;
 /// Changes to the state in one transaction.
 pub const WRITES: u32 = 4_000_000;
 /// Bytes of text, lists and queued work that one transaction may make.

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use tagalong_compiler::{Files, Fix, Options, compile};
-use tagalong_files::{PackFiles, rewrite};
+use tagalong_files::{PackFiles, is_read_only, rewrite};
 use tagalong_session::words::counted;
 
 use crate::packs::{self, Sources};
@@ -21,20 +21,19 @@ pub struct Check {
     #[arg(long)]
     fix: bool,
 
-    /// Also report edits that would break a released version's saves or hosts.
+    /// Also report edits that would break a released version's saves or hosts. Give it once for each release.
     #[arg(long, value_name = "OLD.wasm")]
-    against: Option<PathBuf>,
+    against: Vec<PathBuf>,
 }
 
 impl Check {
     pub fn run(&self, printer: Printer) -> Result<bool> {
-        let old = self.against.as_ref().map(|old| packs::manifest(old, printer)).transpose()?;
+        let old = self.against.iter().map(|old| packs::manifest(old, printer)).collect::<Result<Vec<_>>>()?;
         self.sources.each_time(printer, |mut files| {
             if self.fix {
                 fix(&mut files, printer)?;
             }
-            let compilation =
-                compile(&files, Options { check_only: true, against: old.as_ref(), ..Options::default() });
+            let compilation = compile(&files, Options { check_only: true, against: &old, ..Options::default() });
             let is_fit = self.sources.accepts(&files, &compilation, printer)?;
             if is_fit {
                 printer.remark(&summary(&compilation))?;
@@ -87,6 +86,10 @@ fn fix(files: &mut PackFiles, printer: Printer) -> Result<()> {
     for (path, count) in counts {
         let text = files.unsaved.remove(&files.identity(&path)).unwrap_or_default();
         let path = files.folder.join(path);
+        if is_read_only(&path) {
+            printer.read_only(&path)?;
+            continue;
+        }
         rewrite(&path, &text)?;
         printer.remark(&format!("Fixed {} in {}.", counted(count, "mistake"), path.display()))?;
     }

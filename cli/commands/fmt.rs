@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow};
 use serde_json::json;
 use tagalong_compiler::limits;
-use tagalong_files::{PackFiles, Usage, read_argument, rewrite};
+use tagalong_files::{PackFiles, Usage, is_read_only, read_argument, rewrite};
 
 use crate::print::Printer;
 
@@ -41,6 +41,7 @@ impl Fmt {
             Ok(_) if self.check => {
                 printer.say(|| format!("{name} is not formatted."), json!({"unformatted": name})).map(|()| false)
             }
+            Ok(_) if is_read_only(path) => printer.read_only(path).map(|()| false),
             Ok(formatted) => {
                 rewrite(path, &formatted)?;
                 printer.say(|| format!("Formatted {name}."), json!({"formatted": name})).map(|()| true)

@@ -1,5 +1,6 @@
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};
 
 use anyhow::Result;
 use rustyline::error::ReadlineError;
@@ -10,7 +11,7 @@ use tagalong_compiler::instrument::Instrument;
 use tagalong_files::{Output, PackFiles, read_argument};
 use tagalong_runtime::Error;
 use tagalong_runtime::script::{Answer, Call};
-use tagalong_session::{Session, words};
+use tagalong_session::words;
 
 use crate::game::{self, Game, Playing};
 use crate::packs;
@@ -31,6 +32,8 @@ struct Table<'a> {
     pack: &'a Path,
     files: PackFiles,
     printer: Printer,
+    /// The saves that this game has come from or gone to, which `/save` may replace.
+    own_saves: Vec<PathBuf>,
 }
 
 fn traced() -> Options<'static> {
@@ -47,43 +50,76 @@ impl Play {
             rules.manifest().name,
             rules.manifest().version
         ))?;
-        let mut table = Table { playing: self.game.begin(rules)?, pack: &self.pack, files: opened.files, printer };
-        let played = if io::stdin().is_terminal() { table.at_a_terminal() } else { table.through_a_pipe() };
-        table.playing.end().and(played).map(|()| true)
+        let (playing, own_saves) = (self.game.begin(rules)?, self.game.start.files());
+        let table = Mutex::new(Table { playing, pack: &self.pack, files: opened.files, printer, own_saves });
+        let (sender, receiver) = mpsc::channel();
+        if self.game.start.saves() {
+            let sender = sender.clone();
+            ctrlc::set_handler(move || _ = sender.send(Ending::Signal))?;
+        }
+        let played = std::thread::scope(|scope| {
+            scope.spawn(|| save_on_a_signal(receiver, &table));
+            let played = if io::stdin().is_terminal() { at_a_terminal(&table) } else { through_a_pipe(&table) };
+            _ = sender.send(Ending::Input);
+            played
+        });
+        lock(&table).playing.end().and(played).map(|()| true)
     }
 }
 
-impl Table<'_> {
-    fn at_a_terminal(&mut self) -> Result<()> {
-        let mut editor = Editor::with_config(
-            Config::builder().auto_add_history(true).completion_type(CompletionType::List).build(),
-        )?;
-        loop {
-            editor.set_helper(Some(Vocabulary::of(&mut self.playing.session)?));
-            match editor.readline("> ") {
-                Ok(line) if self.obey(&line)? => {}
-                Err(ReadlineError::Interrupted) => self.printer.remark("`/quit` or Ctrl-D leaves.")?,
-                Ok(_) | Err(ReadlineError::Eof) => return Ok(()),
-                Err(error) => return Err(error.into()),
-            }
+enum Ending {
+    Input,
+    /// The terminal has closed, or the process is told to stop.
+    Signal,
+}
+
+fn lock<'m, 'a>(table: &'m Mutex<Table<'a>>) -> MutexGuard<'m, Table<'a>> {
+    table.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A read of the input cannot be cancelled, so this ends the process itself, between two commands.
+fn save_on_a_signal(endings: mpsc::Receiver<Ending>, table: &Mutex<Table>) {
+    if let Ok(Ending::Signal) = endings.recv() {
+        let mut table = lock(table);
+        if let Err(error) = table.playing.end() {
+            table.printer.fatal(&error);
+            std::process::exit(1);
+        }
+        std::process::exit(0);
+    }
+}
+
+fn at_a_terminal(table: &Mutex<Table>) -> Result<()> {
+    let config = Config::builder().auto_add_history(true).completion_type(CompletionType::List).build();
+    let mut editor = Editor::with_config(config)?;
+    loop {
+        editor.set_helper(Some(Vocabulary::of(&mut lock(table).playing.session)?));
+        match editor.readline("> ") {
+            Ok(line) if lock(table).obey(&line)? => {}
+            Err(ReadlineError::Interrupted) => lock(table).printer.remark("`/quit` or Ctrl-D leaves.")?,
+            Ok(_) | Err(ReadlineError::Eof) => return Ok(()),
+            Err(error) => return Err(error.into()),
         }
     }
+}
 
-    fn through_a_pipe(&mut self) -> Result<()> {
-        for line in game::lines(Path::new("-"))? {
-            match line?.1 {
-                Ok(line) => {
-                    self.printer.remark(&format!("> {}", line.trim()))?;
-                    if !self.obey(&line)? {
-                        break;
-                    }
+fn through_a_pipe(table: &Mutex<Table>) -> Result<()> {
+    for line in game::lines(Path::new("-"))? {
+        let mut table = lock(table);
+        match line?.1 {
+            Ok(line) => {
+                table.printer.remark(&format!("> {}", line.trim()))?;
+                if !table.obey(&line)? {
+                    break;
                 }
-                Err(error) => self.show(&Answer::Error(error), None)?,
             }
+            Err(error) => table.show(&Answer::Error(error), None)?,
         }
-        Ok(())
     }
+    Ok(())
+}
 
+impl Table<'_> {
     /// Gives whether to go on.
     fn obey(&mut self, line: &str) -> Result<bool> {
         if self.files.have_changed() {
@@ -99,12 +135,8 @@ impl Table<'_> {
                 let (answer, lines) = request.answer(session);
                 (answer, Some(lines))
             }
-            Ok(Order::Save(path)) => (save(session, &path).unwrap_or_else(failed), None),
-            Ok(Order::Load(path)) => (
-                read_argument(&path, tagalong_runtime::SAVE_BYTES)
-                    .map_or_else(failed, |save| session.play(&Call::Load(save))),
-                None,
-            ),
+            Ok(Order::Save(path)) => (self.save(path).unwrap_or_else(failed), None),
+            Ok(Order::Load(path)) => (self.load(path).unwrap_or_else(failed), None),
             Err(message) => (Answer::Error(Error::new("bad-command", message)), None),
         };
         self.playing.keep_recording()?;
@@ -136,9 +168,22 @@ impl Table<'_> {
             Err(error) => format!("  The rules have changed, but the old ones stay: {error:#}"),
         })
     }
-}
 
-fn save(session: &mut Session, path: &Path) -> Result<Answer> {
-    Output::SAVE.write(path, &session.world.save()?)?;
-    Ok(Answer::Value(format!("Saved to {}.", path.display()).into()))
+    fn save(&mut self, path: PathBuf) -> Result<Answer> {
+        if Output::SAVE.check(&path)? && !self.own_saves.iter().any(|own| game::is_same_file(own, &path)) {
+            anyhow::bail!("`{}` holds another game; save to a new file", path.display());
+        }
+        Output::SAVE.write(&path, &self.playing.session.world.save()?)?;
+        let answer = Answer::Value(format!("Saved to {}.", path.display()).into());
+        self.own_saves.push(path);
+        Ok(answer)
+    }
+
+    fn load(&mut self, path: PathBuf) -> Result<Answer> {
+        let answer = self.playing.session.play(&Call::Load(read_argument(&path, tagalong_runtime::SAVE_BYTES)?));
+        if !matches!(answer, Answer::Error(_)) {
+            self.own_saves.push(path);
+        }
+        Ok(answer)
+    }
 }

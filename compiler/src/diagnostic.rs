@@ -118,6 +118,11 @@ impl Diagnostic {
         self
     }
 
+    /// A fix if it is certain, and otherwise a guess.
+    pub fn offer(&mut self, replacement: impl Into<String>, is_certain: bool) -> &mut Self {
+        if is_certain { self.fix(replacement) } else { self.guess(replacement) }
+    }
+
     /// Offers the nearest of `names` to `written`, or else lists them if they are few.
     pub fn suggest<'a>(&mut self, written: &str, names: impl IntoIterator<Item = &'a str>) -> &mut Self {
         let names: Vec<&str> = names.into_iter().collect();

@@ -46,8 +46,8 @@ pub struct Options<'a> {
     /// Stops once the diagnostics are known.
     pub check_only: bool,
     pub instrument: Instrument,
-    /// A released pack, whose saves and hosts this one should go on serving.
-    pub against: Option<&'a Manifest>,
+    /// Released packs, whose saves and hosts this one should go on serving.
+    pub against: &'a [Manifest],
 }
 
 #[derive(Default)]
@@ -108,7 +108,7 @@ fn run_phases(
     }
     let mut checked = check::check(loaded, files, sources, diagnostics, &options);
     let before = diagnostics.len();
-    let mut summaries = Summaries::of(&checked.program, diagnostics);
+    Summaries::of(&checked.program, diagnostics);
     if diagnostics.len() == before {
         analysis::circles::check(&checked.program, diagnostics);
         analysis::former_names::check(&checked.program, diagnostics);
@@ -116,7 +116,9 @@ fn run_phases(
     }
     if !diagnostics.has_errors() {
         analysis::warn(&checked, sources, diagnostics);
-        options.against.into_iter().for_each(|old| analysis::compatibility::check(old, &checked.program, diagnostics));
+        for old in options.against {
+            analysis::compatibility::check(old, &checked.program, diagnostics);
+        }
     }
     compilation.outline = std::mem::take(&mut checked.outline);
     if diagnostics.has_errors() || options.check_only {
@@ -127,15 +129,18 @@ fn run_phases(
     let (manifest, mut trace) = (emit::manifest(&program), Trace::default());
     if matches!(options.instrument, Instrument::Trace | Instrument::Simulation) {
         trace = analysis::trace::add_tracing(&mut program, &points, sources, options.instrument);
-        summaries = Summaries::of(&program, diagnostics);
     }
+    analysis::own_luck::separate(&mut program);
+    let mut summaries = Summaries::of(&program, diagnostics);
     analysis::wake::add_wakers(&mut program, &mut summaries);
-    let built =
-        emit::core_module(&program, &summaries, sources).and_then(|core| Ok((emit::componentize(&core)?, core)));
-    let too_large = |reason: &String| {
-        _ = diagnostics.add(Code::TooLarge, program.pack.span, format!("this pack cannot be built: {reason}"))
+    let (component, core) = match emit::build(&program, &summaries, sources) {
+        Ok(built) => built,
+        Err(emit::TooLarge { span, reason }) => {
+            let span = if span == Span::default() { program.pack.span } else { span };
+            diagnostics.add(Code::TooLarge, span, format!("this pack cannot be built: {reason}"));
+            return None;
+        }
     };
-    let (component, core) = built.inspect_err(too_large).ok()?;
     Some(Output {
         component,
         core,

@@ -17,6 +17,13 @@ pub const CALL_DEPTH: usize = 100;
 /// Operations that one call of a rule can perform without a loop.
 pub const STRAIGHT_LINE_WORK: u64 = 1_000_000;
 pub const TABLE_CELLS: usize = 250_000;
+/// The most branches that every engine takes in one jump table.
+pub const FORMULAS_IN_A_CHOICE: usize = 65_000;
+/// The most locals that every engine takes in one function.
+pub const FUNCTION_LOCALS: usize = 50_000;
+pub const FUNCTION_BYTES: usize = 4 << 20;
+/// The most that a host loads by default.
+pub const COMPONENT_BYTES: usize = 64 << 20;
 /// The declared actors' rows, together.
 pub const DECLARED_STATE_BYTES: u64 = 64 << 20;
 

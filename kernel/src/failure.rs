@@ -11,6 +11,8 @@ use crate::{pack, text};
 pub use crate::doors::Error;
 
 static FAILURE: Global<Option<Error>> = Global::new(None);
+/// What was left of the budget when the failure emptied it.
+static STEPS_AT_FAILURE: Global<i32> = Global::new(0);
 
 impl Error {
     #[cold]
@@ -48,6 +50,7 @@ pub fn exceed(limit: u32, what: &str) {
 pub fn record(error: Option<Error>) {
     if !failed() {
         *FAILURE.get() = error;
+        *STEPS_AT_FAILURE.get() = steps_left().max(0);
     }
     poke(register::STEPS, -1);
 }
@@ -77,6 +80,24 @@ pub fn spend_steps(steps: usize) {
         ..0 => exceed(limits::STEPS as u32, "steps in one call"),
         left => poke(register::STEPS, left),
     }
+}
+
+/// Since the budget was filled. Work that ended in a failure counts too.
+#[inline(always)]
+pub fn steps_used() -> u64 {
+    let left = if failed() { *STEPS_AT_FAILURE.get() } else { steps_left() };
+    (limits::STEPS - left) as u64
+}
+
+/// Goes on as if the failure had not happened, with the steps that were left before it.
+pub fn forgive() {
+    if take().is_err() {
+        poke(register::STEPS, *STEPS_AT_FAILURE.get());
+    }
+}
+
+pub fn is_past_a_limit() -> bool {
+    FAILURE.get().as_ref().is_some_and(|error| error.code == "limit")
 }
 
 #[inline(always)]

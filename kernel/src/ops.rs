@@ -2,11 +2,12 @@
 
 use tagalong_abi::descriptor::{Slot, Type};
 use tagalong_abi::layout::{WORD, Word, fault, high, low, pair, register};
-use tagalong_abi::limits;
+use tagalong_abi::{decimal, limits};
 
 use crate::engine::{self, output, rolls, watch};
 use crate::memory::{self, items};
-use crate::state::{actors, despawn, journal, scratch, slots, tags, timers};
+use crate::state::origins::Origin;
+use crate::state::{actors, despawn, journal, scratch, slots, tags, timers, wall};
 use crate::values::{self, from_number, to_number};
 use crate::{failure, pack, text};
 
@@ -55,6 +56,10 @@ fn blaming(site: Word, action: impl FnOnce()) {
     action();
 }
 
+fn modulo_of(a: f64, b: f64) -> f64 {
+    decimal::remainder(a, b, libm::fmod(a, b))
+}
+
 ops! {
     fail(site_and_fault) => blaming(high(site_and_fault).into(), || match low(site_and_fault) {
         fault::OVERFLOW => failure::fail("overflow", &["the result is too large for an int"]),
@@ -65,20 +70,21 @@ ops! {
     unlisted(actor) => failure::fail("unlisted-actor", &["this table has nothing for `", actors::name(actor), "`, and no `default=`"]);
     grow_journal(site) => blaming(site, journal::grow);
     grow_output(bytes, site) => blaming(site, || output::grow(low(bytes)));
+    note_played(flag) => journal::write_byte(low(flag), Origin::Played as u8);
     allocate(words) => pair(low(words), scratch::allocate(low(words) * WORD));
 
     push(list, item) => values::push(list, item);
     rank(list, scores) => values::rank(list, scores);
-    equal(of, a, b) => values::equal(ty(of), a, b);
+    equal(of, a, b) => values::equal_for_steps(ty(of), a, b);
     pow(a, b) => from_number(libm::pow(to_number(a), to_number(b)));
-    modulo(a, b) => from_number(values::modulo(to_number(a), to_number(b)));
+    modulo(a, b) => from_number(modulo_of(to_number(a), to_number(b)));
     show(of, word) => text::show(ty(of), word);
     join(parts, separator) => text::join(items(parts), separator);
     characters(whole) => text::characters(memory::text(whole));
     contains(whole, part) => text::contains(memory::text(whole), memory::text(part));
 
     load(index, owner, a, b, c) => slots::load(slot(index), owner, [a, b, c]);
-    store(index, owner, a, b, c, word) => slots::store(slot(index), owner, [a, b, c], word);
+    store(index, owner, a, b, c, word) => slots::write(slot(index), owner, [a, b, c], word);
     append(index, owner, a, b, c, item) => slots::append(slot(index), owner, [a, b, c], item);
     first_keys(index, owner) => slots::first_keys(slot(index), owner);
     members(tag) => tags::members(low(tag)).fold(0, values::push);
@@ -93,6 +99,7 @@ ops! {
     wake(watcher, actor) => watch::wake(watcher as usize, actor);
     attempt(entry) => engine::attempt(low(entry));
 
+    stand_behind_wall(actor) => wall::stand_behind(actor);
     chance(counter, owner, probability) => rolls::chance(slot(counter), owner, to_number(probability));
     random(counter, owner, least, most) => rolls::random(slot(counter), owner, least, most);
     pick(counter, owner, list) => rolls::pick(slot(counter), owner, list);

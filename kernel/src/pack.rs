@@ -1,7 +1,7 @@
 //! The descriptors of the pack that this kernel was linked with.
 
 use tagalong_abi::descriptor::{
-    Every, Field, Name, Pack, Signature, Slice, Slot, Tag, Type, TypeRef, Watcher, kind, purpose,
+    Every, Field, InitialValue, Name, Pack, Patch, Signature, Slice, Slot, Tag, Type, TypeRef, Watcher, kind, purpose,
 };
 use tagalong_abi::layout::{PACK, WORLD, Word, low, pair};
 
@@ -64,6 +64,14 @@ pub fn every() -> &'static [Every] {
     array(pack().every)
 }
 
+pub fn patches() -> &'static [Patch] {
+    array(pack().patches)
+}
+
+pub fn initial_values() -> &'static [InitialValue] {
+    array(pack().initial_values)
+}
+
 pub fn actor_names() -> &'static [Name] {
     array(pack().actors)
 }
@@ -94,6 +102,10 @@ pub fn text(slice: Slice) -> &'static str {
 
 pub fn name(name: &Name) -> &'static str {
     text(name.text)
+}
+
+pub fn oldest_name(of: &Name) -> &'static str {
+    texts(of.was).next().unwrap_or(name(of))
 }
 
 pub fn texts(slice: Slice) -> impl Iterator<Item = &'static str> {

@@ -4,7 +4,7 @@ use alloc::string::String;
 
 use tagalong_abi::descriptor::{Type, kind};
 use tagalong_abi::layout::{Word, high, low, pair};
-use tagalong_abi::limits::TEXT_BYTES;
+use tagalong_abi::limits::{BYTES_PER_STEP, TEXT_BYTES};
 
 use crate::memory::{self, address_of};
 use crate::state::{actors, scratch};
@@ -15,7 +15,8 @@ pub fn number(value: f64) -> String {
     ryu_js::Buffer::new().format(value).into()
 }
 
-fn lend(text: &'static str) -> Word {
+/// The text itself, which must outlast every use of the word.
+pub fn lend(text: &str) -> Word {
     pair(text.len() as u32, address_of(text.as_ptr()))
 }
 
@@ -58,9 +59,6 @@ pub fn join(parts: &[Word], separator: Word) -> Word {
     }
     pair(bytes as u32, start)
 }
-
-/// Reading text costs a step for this many bytes, so that the step budget bounds it.
-const BYTES_PER_STEP: usize = 256;
 
 pub fn characters(text: &str) -> Word {
     failure::spend_steps(text.len() / BYTES_PER_STEP);

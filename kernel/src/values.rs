@@ -4,7 +4,7 @@ use alloc::collections::BinaryHeap;
 
 use tagalong_abi::descriptor::{Type, kind};
 use tagalong_abi::layout::{NONE, WORD, Word, high, low, pair};
-use tagalong_abi::limits::LIST_ITEMS;
+use tagalong_abi::limits::{BYTES_PER_STEP, LIST_ITEMS};
 
 use crate::memory::{self, items, poke};
 use crate::state::scratch;
@@ -45,17 +45,32 @@ pub fn push(list: Word, item: Word) -> Word {
 }
 
 pub fn equal(ty: &Type, a: Word, b: Word) -> bool {
-    if a == b || a == NONE || b == NONE {
+    compare(ty, a, b, &mut 0)
+}
+
+/// Spends steps for what it reads.
+pub fn equal_for_steps(ty: &Type, a: Word, b: Word) -> bool {
+    let mut bytes_read = 0;
+    let is_equal = !failure::failed() && compare(ty, a, b, &mut bytes_read);
+    failure::spend_steps(bytes_read / BYTES_PER_STEP);
+    is_equal
+}
+
+fn compare(ty: &Type, a: Word, b: Word, bytes_read: &mut usize) -> bool {
+    *bytes_read = bytes_read.saturating_add(WORD as usize);
+    if a == b || a == NONE || b == NONE || ty.owns_memory == 0 || high(a) != high(b) {
         return a == b;
     }
     match ty.kind {
-        kind::TEXT => memory::text(a) == memory::text(b),
-        kind::OPTIONAL => equal(pack::ty(ty.inner), a, b),
-        kind::LIST | kind::RECORD => {
-            let mut pairs = items(a).iter().zip(items(b)).enumerate();
-            high(a) == high(b) && pairs.all(|(index, (&a, &b))| equal(pack::item_type(ty, index), a, b))
+        kind::TEXT => {
+            *bytes_read = bytes_read.saturating_add(high(a) as usize);
+            memory::text(a) == memory::text(b)
         }
-        _ => false,
+        kind::OPTIONAL => compare(pack::ty(ty.inner), a, b, bytes_read),
+        _ => {
+            let mut pairs = items(a).iter().zip(items(b)).enumerate();
+            pairs.all(|(index, (&a, &b))| compare(pack::item_type(ty, index), a, b, bytes_read))
+        }
     }
 }
 
@@ -73,20 +88,9 @@ fn ordered_bits(bits: Word) -> Word {
     if bits < 0 { bits ^ Word::MAX } else { bits }
 }
 
-/// The remainder with the divisor's sign.
-pub fn modulo(a: f64, b: f64) -> f64 {
-    let remainder = libm::fmod(a, b);
-    if remainder != 0.0 && (remainder < 0.0) != (b < 0.0) { remainder + b } else { remainder }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_remainder_has_the_divisors_sign() {
-        assert_eq!([modulo(5.5, 2.0), modulo(-5.5, 2.0), modulo(5.5, -2.0), modulo(-4.0, 2.0)], [1.5, 0.5, -0.5, 0.0]);
-    }
 
     #[test]
     fn ordered_bits_sort_as_numbers_do() {

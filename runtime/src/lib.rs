@@ -8,6 +8,7 @@ mod pack;
 pub mod packed;
 pub mod recording;
 pub mod script;
+mod thread;
 pub mod unpack;
 mod values;
 mod world;
@@ -18,6 +19,7 @@ pub use serde_json::{Value, json};
 pub use tagalong_abi::limits::SAVE_BYTES;
 pub use tagalong_wit::manifest::{self, Manifest};
 pub use tagalong_wit::types::Type;
+pub use thread::StandardFloats;
 pub use world::{NewActor, Outcome, Place, World};
 
 #[cfg(doctest)]

@@ -9,6 +9,7 @@ use wasmtime::component::{Component, ComponentNamedList, InstancePre, Lift, Link
 use wasmtime::{Cache, CacheConfig, Config, Engine, Store, StoreLimits, StoreLimitsBuilder};
 
 use crate::exports::Exports;
+use crate::thread::apart;
 use crate::{Error, Result, World};
 
 const CLOCK_TICK: Duration = Duration::from_millis(50);
@@ -55,6 +56,10 @@ impl Pack {
     }
 
     pub fn with_options(component: &[u8], options: Options) -> Result<Self> {
+        apart(|| Self::compile(component, options))?
+    }
+
+    fn compile(component: &[u8], options: Options) -> Result<Self> {
         static SHARED: LazyLock<Result<Engine>> = LazyLock::new(|| engine(&Options::default()));
         if component.len() > options.component_bytes {
             return Err(Error::bad_component(format!(
@@ -87,7 +92,8 @@ impl Pack {
 
     /// Begins a new game.
     pub fn world(&self, seed: u64) -> Result<World> {
-        World::start(self.clone(), Sandbox::new(&self.0.prepared, &self.0.options)?, seed)
+        let sandbox = apart(|| Sandbox::new(&self.0.prepared, &self.0.options))??;
+        World::start(self.clone(), sandbox, seed)
     }
 }
 
@@ -153,8 +159,7 @@ impl Sandbox {
             return Err(fatal.clone());
         }
         self.store.set_epoch_deadline(self.ticks_per_call);
-        function(&self.exports)
-            .call(&mut self.store, params)
+        apart(|| function(&self.exports).call(&mut self.store, params))?
             .map_err(|error| self.fatal.insert(Error::from_engine(&error)).clone())
     }
 }

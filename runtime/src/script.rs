@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use crate::{Error, NewActor, Outcome, Place, Result, World};
+use crate::{Error, NewActor, Outcome, Place, Result, StandardFloats, World};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Call {
@@ -79,6 +79,7 @@ impl Keys {
 }
 
 pub fn json_line(line: &str) -> Result<Value> {
+    let _floats = StandardFloats::begin();
     serde_json::from_str(line).map_err(|error| bad_line(format!("this line is not JSON: {error}")))
 }
 

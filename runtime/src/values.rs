@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use crate::exports::{Field, GuestValue};
-use crate::{Error, Result};
+use crate::{Error, Result, StandardFloats};
 
 /// Deeper than any type that the compiler accepts.
 const MAX_DEPTH: usize = 64;
@@ -14,6 +14,7 @@ fn bad_argument(message: impl Into<String>) -> Error {
 }
 
 pub fn to_json(value: impl Serialize) -> Result<Value> {
+    let _floats = StandardFloats::begin();
     serde_json::to_value(value).map_err(|error| bad_argument(error.to_string()))
 }
 
@@ -34,6 +35,7 @@ pub fn head(value: &Value) -> GuestValue {
         Value::Null => GuestValue::Nothing,
         Value::Bool(flag) => GuestValue::Boolean(*flag),
         Value::Number(number) => {
+            let _floats = StandardFloats::begin();
             number.as_i64().map_or_else(|| GuestValue::Number(number.as_f64().unwrap_or(f64::NAN)), GuestValue::Integer)
         }
         Value::String(text) => GuestValue::Text(text.clone()),
@@ -77,6 +79,9 @@ fn next(fields: &mut std::vec::IntoIter<Field>, depth: usize) -> Result<(String,
 
 /// JSON has one kind of number, so 81.0 should equal 81.
 pub fn number(number: f64) -> Option<Value> {
+    let _floats = StandardFloats::begin();
+    // The compiler must not compare it before the mode has changed.
+    let number = std::hint::black_box(number);
     if number.fract() == 0.0 && number.abs() <= tagalong_abi::limits::INT as f64 {
         Some((number as i64).into())
     } else {

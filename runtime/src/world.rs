@@ -10,7 +10,7 @@ use crate::pack::Sandbox;
 use crate::packed::Reply;
 use crate::recording::Entry;
 use crate::script::Call;
-use crate::{Error, Pack, Result, values};
+use crate::{Error, Pack, Result, StandardFloats, values};
 
 /// Something that the rules tell the game.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,6 +20,7 @@ pub struct Outcome {
 }
 
 fn typed<T: DeserializeOwned>(value: Value) -> Result<T> {
+    let _floats = StandardFloats::begin();
     serde_json::from_value(value).map_err(|error| Error::new("wrong-type", error.to_string()))
 }
 

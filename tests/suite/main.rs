@@ -4,11 +4,17 @@
 mod chances;
 mod commands;
 mod docs;
+mod edits;
 mod examples;
+mod files;
+mod limits;
 mod packs;
+mod patches;
 mod runtime;
 mod sandbox;
 mod saves;
 mod simulation;
 mod spreadsheets;
 mod support;
+mod threads;
+mod wall;

@@ -25,6 +25,9 @@ const EXPORTS: [(&str, &str, &str); 17] = [
     ("packed", "run-short", "i32 f64 f64 f64 f64 f64 f64"),
 ];
 
+/// A body for `send` that calls itself.
+pub const RECURSION: &str = "(call 4 (i32.const 0) (i32.const 0) (i32.const 0) (i32.const 0))";
+
 /// A pack that succeeds with nothing at address 0, except that `export` has this body.
 fn impostor(manifest: &str, export: &str, body: &str) -> Vec<u8> {
     let functions = EXPORTS.map(|(interface, name, params)| {
@@ -52,7 +55,7 @@ fn load(component: &[u8]) -> Result<Pack, Error> {
     )
 }
 
-fn world(export: &str, body: &str) -> World {
+pub fn world(export: &str, body: &str) -> World {
     load(&impostor(&json!(Manifest::default()).to_string(), export, body)).unwrap().world(0).unwrap()
 }
 
@@ -83,7 +86,7 @@ fn misbehaviour_in_a_call_ends_only_that_world() {
     for (body, cause) in [
         ("(loop br 0) unreachable".into(), "time limit"),
         ("(loop (drop (memory.grow (i32.const 16))) br 0) unreachable".into(), "grow"),
-        ("(call 4 (i32.const 0) (i32.const 0) (i32.const 0) (i32.const 0))".into(), "stack"),
+        (RECURSION.into(), "stack"),
         ("unreachable".into(), "unreachable"),
         (returning(&[7]), "discriminant"),
         (returning(&[0, 128, 0x0fff_ffff]), "bounds"),

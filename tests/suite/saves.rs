@@ -6,10 +6,11 @@ use serde_json::{Value, json};
 use tagalong_compiler::{Code, MemoryFiles, Options, compile};
 use tagalong_runtime::{Pack, Place, World};
 
-use crate::support::{Desk, count, pack, play};
+use crate::support::{Desk, count, listed, pack, play, shipped};
 
 const RULES: &str = include_str!("../saves/pack.kdl");
 const SAVE: &[u8] = include_bytes!("../saves/version-1.save");
+const FORMATS: [&[u8]; 2] = [SAVE, include_bytes!("../saves/version-2.save")];
 static PACK: LazyLock<Pack> = LazyLock::new(|| pack(RULES));
 
 fn loaded(pack: &Pack) -> tagalong_runtime::Result<World> {
@@ -22,8 +23,13 @@ fn sealed(contents: &[u8]) -> Vec<u8> {
 }
 
 #[test]
-fn a_version_1_save_opens_whole() {
-    let (mut world, mut unbroken) = (loaded(&PACK).unwrap(), PACK.world(7).unwrap());
+fn a_save_of_each_format_opens_whole() {
+    FORMATS.into_iter().for_each(opens_whole);
+}
+
+fn opens_whole(save: &[u8]) {
+    let (mut world, mut unbroken) = (PACK.world(0).unwrap(), PACK.world(7).unwrap());
+    world.load(save).unwrap();
     play(&mut unbroken, include_str!("../saves/script.jsonl"));
     assert_eq!(world.digest(), unbroken.digest());
     assert_eq!(
@@ -36,6 +42,37 @@ fn a_version_1_save_opens_whole() {
     let outcomes = play(&mut world, onward);
     assert_eq!(outcomes, play(&mut unbroken, onward));
     assert_eq!(["rang", "sulked", "unlocked"].map(|name| count(&outcomes, name)), [3, 0, 0]);
+}
+
+#[test]
+fn a_format_1_save_of_each_shipped_pack_opens_whole_and_goes_on() {
+    for path in listed("tests/saves/format-1") {
+        let (name, bytes) = (path.file_stem().unwrap().to_str().unwrap(), std::fs::read(&path).unwrap());
+        let mut world = shipped(name).world(0).unwrap();
+        world.load(&bytes).unwrap();
+        let [old, new] = [bytes, world.save().unwrap()].map(|save| tagalong_session::save::describe(&save).unwrap());
+        assert_eq!(old["format"], 1);
+        for (part, contents) in
+            old.as_object().unwrap().iter().filter(|(part, _)| !["format", "version"].contains(&part.as_str()))
+        {
+            match contents.as_object() {
+                Some(places) => {
+                    places.iter().for_each(|(place, value)| assert_eq!(new[part][place], *value, "{name}: {place}"))
+                }
+                None => assert_eq!(new[part], *contents, "{name}: {part}"),
+            }
+        }
+        assert_eq!(count(&world.advance(48).unwrap(), "failed"), 0);
+    }
+}
+
+#[test]
+fn a_format_1_save_keeps_every_value_that_it_holds() {
+    let edited =
+        RULES.replace("actor bo\n", "actor bo mood=1 { set \"trust[ana]\" 9 }\n").replace("default=60", "default=30");
+    let mut world = loaded(&pack(&edited)).unwrap();
+    let places = [Place::stat("bo", "mood"), Place::stat("cy", "mood"), Place::stat("bo", "trust").key("ana")];
+    assert_eq!(places.map(|place| world.get::<i64>(&place).unwrap()), [60, 60, 0]);
 }
 
 #[test]
@@ -53,8 +90,8 @@ fn every_truncation_and_changed_byte_is_refused() {
 #[test]
 fn a_forged_save_never_traps() {
     let (mut world, mut dice, mut accepted) = (PACK.world(0).unwrap(), fastrand::Rng::with_seed(1), 0);
-    for _ in 0..30_000 {
-        let mut contents = SAVE[..SAVE.len() - 8].to_vec();
+    for save in FORMATS.iter().cycle().take(40_000) {
+        let mut contents = save[..save.len() - 8].to_vec();
         for _ in 0..dice.usize(1..4) {
             let at = dice.usize(8..contents.len());
             match dice.u8(..5) {
@@ -80,7 +117,7 @@ fn a_forged_save_never_traps() {
 
 #[test]
 fn a_newer_save_and_another_packs_are_refused_with_the_cause() {
-    let newer = sealed(&[b"TAGALONG\x02", &SAVE[9..SAVE.len() - 8]].concat());
+    let newer = sealed(&[b"TAGALONG\x03", &SAVE[9..SAVE.len() - 8]].concat());
     assert_eq!(PACK.world(0).unwrap().load(&newer).unwrap_err().code, "newer-save");
     assert_eq!(loaded(&pack(&RULES.replace("pack keep", "pack other"))).err().unwrap().code, "wrong-pack");
 }
@@ -112,7 +149,8 @@ fn an_edit_that_would_lose_data_is_foreseen_refused_and_mendable() {
         ("rich", "wealthy", "unlock wealthy", "unlock wealthy was=rich", "unlock rich"),
     ] {
         let is_foreseen = |rules: &str| {
-            let options = Options { against: Some(PACK.manifest()), check_only: true, ..Options::default() };
+            let options =
+                Options { against: std::slice::from_ref(PACK.manifest()), check_only: true, ..Options::default() };
             compile(&MemoryFiles::single(rules), options)
                 .diagnostics
                 .iter()
@@ -142,8 +180,8 @@ fn the_command_line_goes_on_from_a_save_and_prints_it() {
     desk.pipe("run p.kdl --load game.save --script -", r#"{"get": "mood", "actor": "ana"}"#).ok().says("  5");
     desk.run("inspect game.save").ok().says("ana.trust[wolf#2] = -7").says("due=50");
     desk.write("cut.save", &SAVE[..100]);
-    assert_eq!(desk.run("run p.kdl --load cut.save --save game.save --script -").says("cut short").code, 1);
-    desk.run("inspect game.save").ok().says("tick 10");
+    assert_eq!(desk.run("run p.kdl --load cut.save --save new.save --script -").says("cut short").code, 1);
+    assert!(!desk.path("new.save").exists());
 
     desk.run("build p.kdl -o old.wasm").ok();
     desk.run("inspect old.wasm").ok().says("meet (actor)who");
@@ -166,7 +204,8 @@ fn edits_that_keep_every_name_but_not_the_data_are_foreseen_and_refused() {
         RULES.replace("actor bo\n", "").replace("actor ana ", "actor ana was=bo "),
         merged.replace("self.mood", "self.gone").replace(" name=\"Ana Núñez\"", ""),
     ] {
-        let options = Options { against: Some(PACK.manifest()), check_only: true, ..Options::default() };
+        let options =
+            Options { against: std::slice::from_ref(PACK.manifest()), check_only: true, ..Options::default() };
         let foreseen = compile(&MemoryFiles::single(&edited), options).diagnostics;
         assert!(foreseen.iter().any(|diagnostic| diagnostic.code == Code::BreaksSaves), "{edited}\n{foreseen:?}");
         assert_eq!(loaded(&pack(&edited)).err().unwrap().code, "incompatible-save", "{edited}");
@@ -197,7 +236,7 @@ fn no_output_replaces_a_file_of_another_kind_or_a_game_played_by_hand() {
         assert_eq!(desk.run(&format!("{command} --save game.save")).says("holds a game already").code, 2);
     }
     let busy = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
-    desk.run(&format!("serve p.kdl --port {} --load saveru --save game.save", busy.local_addr().unwrap().port()))
+    desk.run(&format!("serve p.kdl --port {} --load game.save --save game.save", busy.local_addr().unwrap().port()))
         .says("cannot listen");
     desk.run("inspect game.save").ok().says("tick 10");
 }

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use serde_json::Value;
-use tagalong_compiler::{MemoryFiles, Options, compile};
+use tagalong_compiler::{Code, MemoryFiles, Options, compile};
 use tagalong_runtime::script::{Answer, Call};
 use tagalong_runtime::{Outcome, Pack, World};
 use tagalong_session::Rules;
@@ -117,6 +117,24 @@ pub fn component(rules: &str) -> Vec<u8> {
 
 pub fn pack(rules: &str) -> Pack {
     Pack::new(&component(rules)).unwrap()
+}
+
+/// A game of the old rules that has played these lines, going on under the new ones.
+#[track_caller]
+pub fn patched(old: &str, lines: &str, new: &str) -> World {
+    let mut world = pack(old).world(0).unwrap();
+    play(&mut world, lines);
+    world.reload(&pack(new)).unwrap();
+    world
+}
+
+/// Whether `check --against` finds that the new rules break the old ones' saves.
+pub fn breaks_saves(old: &str, new: &str) -> bool {
+    let released = [compile(&MemoryFiles::single(&named(old)), Options::default()).output.unwrap().manifest];
+    let options = Options { against: &released, check_only: true, ..Options::default() };
+    let errors = compile(&MemoryFiles::single(&named(new)), options).diagnostics;
+    assert!(errors.iter().all(|error| error.code.is_warning() || error.code == Code::BreaksSaves), "{errors:#?}");
+    errors.iter().any(|error| error.code == Code::BreaksSaves)
 }
 
 pub fn shipped(name: &str) -> Pack {

@@ -28,6 +28,19 @@ pub struct Manifest {
     pub queries: Vec<Signature>,
     /// The events and routines that a save may hold timers for.
     pub scheduled: Vec<Signature>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub patches: Vec<Item>,
+    /// Each rule that rolls, and each renamed actor.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub luck: Vec<Luck>,
+}
+
+/// The name that rolls hash for something, which a later release must keep.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Luck {
+    /// With its kind, as in `event attack` or `actor mira`.
+    pub name: String,
+    pub oldest: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

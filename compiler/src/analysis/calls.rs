@@ -67,7 +67,7 @@ fn may_fail(expr: &Expr) -> bool {
     match &expr.kind {
         ExprKind::Arithmetic(operation, _) => !matches!(operation, Arithmetic::Min | Arithmetic::Max),
         ExprKind::Builtin(builtin, _) => {
-            !matches!(builtin, Retype | Widen | Negate | Abs | Whole | Now | ActorId | Count | Length)
+            !matches!(builtin, Retype | OnlyAsking | Widen | Negate | Abs | Whole | Now | ActorId | Count | Length)
         }
         ExprKind::Make(_) => true,
         _ => false,

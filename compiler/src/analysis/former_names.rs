@@ -7,8 +7,10 @@ use crate::ir::{EnumId, Named, Program, Purpose};
 
 pub fn check(program: &Program, diagnostics: &mut Diagnostics) {
     let slots = |purpose| program.slots.iter().filter(|slot| slot.purpose == purpose).map(|slot| &slot.named).collect();
-    let mut groups: Vec<Vec<&Named>> = [Purpose::Stat, Purpose::Fact, Purpose::Threshold].map(slots).into();
+    let mut groups: Vec<Vec<&Named>> =
+        [Purpose::Stat, Purpose::Fact, Purpose::Threshold, Purpose::Bookkeeping].map(slots).into();
     groups.push(program.actors.iter().collect());
+    groups.push(program.patches.iter().map(|patch| &patch.named).collect());
     groups.push(program.tasks.iter().map(|task| &program[task.params].named).collect());
     // These repeat the tags and the events.
     let repeats = [EnumId::ABILITY.0, EnumId::REFUSED_EVENT.0];

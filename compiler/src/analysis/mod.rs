@@ -6,6 +6,7 @@ pub mod circles;
 pub mod compatibility;
 mod conditions;
 pub mod former_names;
+pub mod own_luck;
 mod ranges;
 pub mod trace;
 mod unused;

@@ -4,6 +4,8 @@
 
 use std::collections::HashMap;
 
+use tagalong_abi::decimal;
+
 use super::circles::sole_result;
 use crate::ir::{
     self, Arithmetic, Builtin, Comparison, Constant, Expr, ExprKind, Local, Part, Program, Stmt, StmtKind, Type,
@@ -242,7 +244,7 @@ impl<'a> Solver<'a> {
                 let slot = &self.program[place.slot];
                 // Where bounds cross the maximum wins, so a moving one can undercut a constant minimum.
                 Range {
-                    low: slot.min.filter(|_| !slot.bounds_vary).unwrap_or(of_type.low),
+                    low: slot.min.filter(|_| slot.computed_bounds.is_none()).unwrap_or(of_type.low),
                     high: slot.max.unwrap_or(of_type.high),
                     ..of_type
                 }
@@ -284,12 +286,12 @@ impl<'a> Solver<'a> {
 
 fn combined(operation: Arithmetic, a: Range, b: Range) -> Range {
     let apply: fn(f64, f64) -> f64 = match operation {
-        Arithmetic::Add => |a, b| a + b,
-        Arithmetic::Subtract => |a, b| a - b,
-        Arithmetic::Multiply => |a, b| a * b,
+        Arithmetic::Add => decimal::sum,
+        Arithmetic::Subtract => |a, b| decimal::sum(a, -b),
+        Arithmetic::Multiply => |a, b| decimal::tidy_product(a * b),
         Arithmetic::Min => f64::min,
         Arithmetic::Max => f64::max,
-        Arithmetic::Divide if b.low > 0.0 || b.high < 0.0 => |a, b| a / b,
+        Arithmetic::Divide if b.low > 0.0 || b.high < 0.0 => |a, b| decimal::tidy_product(a / b),
         Arithmetic::Remainder if b.low > 0.0 => return Range::new(0.0, b.high),
         Arithmetic::Divide | Arithmetic::Remainder => return Range::ANY,
     };

@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use crate::diagnostic::{Code, Diagnostics};
 use crate::ir::{
     self, Builtin, Expr, ExprKind, FunctionId, Local, Part, Place, Program, Purpose, Set, SlotId, Stmt, StmtKind,
-    TaskId, TaskKind,
+    TaskId, TaskKind, Type,
 };
 use crate::source::{Sources, Span};
 
@@ -25,7 +25,8 @@ struct Wall<'a> {
     program: &'a Program,
     sources: &'a Sources,
     diagnostics: &'a mut Diagnostics,
-    visited: HashSet<(FunctionId, Vec<Local>)>,
+    /// A function, the locals that are `self` in it, and whether a decision reached it.
+    visited: HashSet<(FunctionId, Vec<Local>, bool)>,
     /// Each call on the way from the root.
     path: Vec<(FunctionId, Span)>,
     root: FunctionId,
@@ -42,7 +43,7 @@ fn is_self(actor: &Expr, selves: &[Local]) -> bool {
 
 impl Wall<'_> {
     fn function(&mut self, id: FunctionId, selves: Vec<Local>) {
-        if !self.visited.insert((id, selves.clone())) {
+        if !self.visited.insert((id, selves.clone(), self.program[self.root].is_decision)) {
             return;
         }
         let mut breaches = Vec::new();
@@ -74,6 +75,18 @@ impl Wall<'_> {
             ExprKind::Has(operands) if !is_self(&operands[0], selves) => breach(
                 "see another actor's tags",
                 "keep a belief such as `stat (bool)seems-hostile by=actor`, and have an ordinary rule write it when the actor sees the other",
+            ),
+            ExprKind::Builtin(Builtin::Show, shown) if shown[0].ty == Type::Actor && !is_self(&shown[0], selves) => {
+                let help = if self.program[self.root].is_decision {
+                    "use what the actor calls them, kept in a stat such as `stat (text)knows-as by=actor`"
+                } else {
+                    "use what the actor calls them, kept in a stat such as `stat (text)knows-as by=actor`; for an id that a player must type, write `handle(...)`"
+                };
+                breach("put another actor's true name in a text", help)
+            }
+            ExprKind::Builtin(Builtin::Handle, _) if self.program[self.root].is_decision => breach(
+                "call `handle`, which gives an actor's true name",
+                "`handle` is for text that a player reads; `emit` the actor, and make the text in a rule on that outcome",
             ),
             ExprKind::Builtin(Builtin::Count, _) => breach("count other actors", PASS_IT_IN),
             ExprKind::Builtin(Builtin::Spawn(_), _) => {
@@ -120,7 +133,8 @@ impl Wall<'_> {
                 match owner {
                     Some(owner) if is_self(owner, selves) => {
                         // Bounds that read the world would copy it into the actor's own stat.
-                        let clamp = self.program[*slot].clamp.filter(|_| self.program[*slot].bounds_vary)?;
+                        let clamp =
+                            self.program[*slot].clamp.filter(|_| self.program[*slot].computed_bounds.is_some())?;
                         self.follow(clamp, &[Expr::error(stmt.span), owner.clone()], selves, stmt.span);
                         None
                     }

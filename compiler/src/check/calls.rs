@@ -11,7 +11,7 @@ use crate::syntax::expression::{Ast, Call};
 use crate::syntax::tree::Name;
 
 /// Each plain function, and how it is written.
-pub const FUNCTIONS: [(&str, &str); 17] = [
+pub const FUNCTIONS: [(&str, &str); 18] = [
     ("min", "min(a, b)"),
     ("max", "max(a, b)"),
     ("abs", "abs(x)"),
@@ -24,6 +24,7 @@ pub const FUNCTIONS: [(&str, &str); 17] = [
     ("pow", "pow(x, power)"),
     ("length", "length(text)"),
     ("contains", "contains(text, part)"),
+    ("handle", "handle(actor)"),
     ("chance", "chance(p)"),
     ("random", "random(low, high)"),
     ("unlocked", "unlocked(u)"),
@@ -66,7 +67,7 @@ impl Checker<'_> {
             (Some(Global::Fact(slot)), _) if !is_built_in && !self.program[slot].keys.is_empty() => {
                 return self.fail(Code::BadExpression, span, format!("keys go in square brackets: `{function}[...]`"));
             }
-            (Some(_), _) if !is_built_in && call.arguments.is_empty() => {
+            (Some(_), _) if !is_hidden && function != "now" && call.arguments.is_empty() => {
                 return self.expr(&Ast::new(crate::syntax::expression::AstKind::Name(name.clone()), span), hint);
             }
             _ if !is_built_in => {
@@ -157,6 +158,7 @@ impl Checker<'_> {
                 Type::Bool,
                 span,
             ),
+            ("handle", [actor]) => self.expr_as(actor, &Type::Actor).apply(Builtin::Handle, Type::Text),
             ("chance", [argument]) => self.chance(name, argument, span),
             ("random", [_, _]) => {
                 let ends: Vec<Expr> = arguments.iter().map(|ast| self.expr_as(ast, &Type::Int)).collect();

@@ -78,13 +78,13 @@ impl<'a> Checker<'a> {
                     self.shape(node, Shape::new("option NAME { ... }").args(1).any_props().block());
                     continue;
                 };
-                match self.add_implied_member(choices, &name) {
+                match self.add_implied_member(choices, &name, node) {
                     index if index == options.len() => {
                         self.shape(
                             node,
                             Shape::new("option NAME each=x in=SET when=CONDITION { ... }")
                                 .args(1)
-                                .props(&["when", "each", "in"])
+                                .props(&["when", "each", "in", "was"])
                                 .block(),
                         );
                         options.push(vec![node]);
@@ -95,10 +95,10 @@ impl<'a> Checker<'a> {
                     }
                     index => self.clash(&name.text, name.span, Some(self.program[choices].members[index].span)),
                 }
-                for reason in
-                    node.children.iter().filter(|child| child.is("consider")).filter_map(|child| child.args.first())
-                {
-                    self.new_name(reason).map(|reason| self.add_implied_member(reasons, &reason));
+                for consider in node.children.iter().filter(|child| child.is("consider")) {
+                    if let Some(reason) = consider.args.first().and_then(|reason| self.new_name(reason)) {
+                        self.add_implied_member(reasons, &reason, consider);
+                    }
                 }
             }
         }
@@ -118,7 +118,7 @@ impl<'a> Checker<'a> {
             let (declaration, name) = (of.declaration, &of.declaration.name);
             let params = self.params_with_self(&declaration.node.args[1..], true);
             let run = self.reserve(format!("decision `{}`", name.text), name.span, Type::Nothing);
-            self.program[run].is_walled = true;
+            (self.program[run].is_walled, self.program[run].is_decision) = (true, true);
             let fields = vec![
                 field("who", Type::Actor),
                 field("choice", Type::Enum(of.choices)),
@@ -190,7 +190,7 @@ impl<'a> Checker<'a> {
                 self.let_statement(node, body);
             } else if !node.is("consider") {
                 self.stray_child(node, "an option", &["consider", "then", "let"]);
-            } else if self.shape(node, Shape::new("consider REASON WEIGHT").args(2)) {
+            } else if self.shape(node, Shape::new("consider REASON WEIGHT").args(2).props(&["was"])) {
                 let weight = self.entry_as(&node.args[1], &Type::Number);
                 let weight = self.hold(weight, body);
                 let Some(reason) = node.args[0].string().and_then(|name| self.member_index(of.reasons, name)) else {
@@ -308,7 +308,7 @@ impl<'a> Checker<'a> {
             .flat_map(|part| &part.children)
             .filter(|child| child.is("let"))
             .for_each(|node| _ = self.let_statement(node, &mut body));
-        let rolls = Rolls::Allowed(format!("decision {}", of.declaration.name.text));
+        let rolls = Rolls::Allowed(self.named(of.declaration).within("decision ", ""));
         body.extend(self.with_rolls(rolls, |this| this.then_blocks(parts.iter().copied())));
         body
     }

@@ -12,7 +12,7 @@ use super::names::{Callable, Global};
 use super::shape::Shape;
 use super::types::field;
 use crate::diagnostic::Code;
-use crate::ir::{Arithmetic, Builtin, Comparison, Constant, Expr, ExprKind, Field, Query, Stmt, Type};
+use crate::ir::{Arithmetic, Builtin, Comparison, Constant, Expr, ExprKind, Field, Named, Query, Stmt, Type};
 use crate::syntax::expression::parse_template;
 use crate::syntax::tree::{Entry, Node};
 
@@ -50,8 +50,8 @@ impl<'a> Checker<'a> {
             };
             let function = self.reserve(format!("{} `{}`", node.name.text, name.text), name.span, result);
             self.program[function].is_walled = is_walled;
+            let named = self.named(declaration);
             if matches!(keyword, "def" | "value") {
-                let named = self.named(declaration);
                 let params = self.add_params(named, params.clone());
                 self.program.queries.push(Query { params, run: function });
             }
@@ -201,17 +201,18 @@ impl<'a> Checker<'a> {
                 by_priority.entry(priority.unwrap_or(0)).or_default().push(line);
             }
         }
-        let name = format!("lines {}", declaration.name.text);
-        self.define(function, &params, Rolls::Allowed(format!("rolls in {name}")), |this| {
+        let name = self.named(declaration).within("lines ", "");
+        self.define(function, &params, Rolls::Allowed(name.within("rolls in ", "")), |this| {
             by_priority.values().rev().flat_map(|lines| this.choose_line(&name, lines)).collect()
         });
     }
 
     /// Gives one of these lines, if any is eligible.
-    fn choose_line(&mut self, name: &str, lines: &[&Node]) -> Vec<Stmt> {
+    fn choose_line(&mut self, name: &Named, lines: &[&Node]) -> Vec<Stmt> {
         let (span, mut body, mut texts) = (lines[0].span, Vec::new(), Vec::new());
         let (eligible, read_eligible) = self.variable(Expr::empty_list(Type::Int, span), &mut body);
         for (position, line) in lines.iter().enumerate() {
+            let first_reference = self.outline.references.len();
             let (condition, text) = self.scoped(|this| {
                 let condition = line.prop("when").map_or(Expr::bool(true, span), |when| this.assumed(when));
                 line.prop("when").into_iter().for_each(|_| this.note_condition("line's condition", &condition));
@@ -222,14 +223,14 @@ impl<'a> Checker<'a> {
                 return vec![Stmt::when(condition, vec![Stmt::give(text)])];
             }
             // A save knows a line by its text, so adding or moving one does not disturb the others.
-            let identity = hash::bytes(line.args[0].string().unwrap_or_default().as_bytes()) as u32 >> 1 | 1;
+            let identity = hash::bytes(self.in_oldest_names(&line.args[0], first_reference).as_bytes()) as u32 >> 1 | 1;
             let token = Expr::int(layout::pair(identity, position as u32), span);
             body.push(Stmt::when(condition, vec![Stmt::assign(eligible, pushed(&read_eligible, token))]));
             texts.push(text);
         }
         // Behind the wall, what others have said must not sway the choice.
         let speaker = self.frame.is_walled.then(|| self.param(0));
-        let used = self.bookkeeping(name.into(), speaker.is_some(), vec![Type::Int]);
+        let used = self.bookkeeping(name.clone(), speaker.is_some(), vec![Type::Int]);
         let position = Expr::builtin(
             Builtin::PickLine(used),
             speaker.into_iter().chain([read_eligible.clone()]).collect(),

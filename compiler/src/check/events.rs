@@ -60,23 +60,26 @@ impl<'a> Checker<'a> {
             self.program.for_players.extend((kind == Some(TaskKind::Action)).then_some(declaration.name.span));
             let shape = Shape::new(usage).params();
             self.declaration_shape(declaration, if kind.is_some() { shape.block() } else { shape });
-            let (named, fields) = (
+            let (named, mut fields) = (
                 self.named(declaration),
                 self.params_with_self(&declaration.node.args[1..], kind == Some(TaskKind::Action)),
             );
+            let renames = self.renames(declaration.children().filter(|_| kind.is_some()));
+            self.rename_fields(&mut fields, renames);
             match kind {
                 Some(kind) => {
                     tasks.push((self.add_task(declaration.keyword(), kind, named, fields), Some(declaration)))
                 }
                 None => _ = self.add_outcome(named, fields),
             }
-            for reason in
-                declaration.children().filter(|child| child.is("require")).filter_map(|guard| guard.prop("else"))
-            {
-                self.new_name(reason).map(|reason| self.add_implied_member(EnumId::REFUSED_REASON, &reason));
+            for guard in declaration.children().filter(|child| child.is("require")) {
+                if let Some(reason) = guard.prop("else").and_then(|reason| self.new_name(reason)) {
+                    self.add_implied_member(EnumId::REFUSED_REASON, &reason, guard);
+                }
             }
         }
 
+        self.share_former_names(declarations, tables);
         let later: Vec<&str> =
             declarations.of(&["reactions", "decision"]).map(|declaration| declaration.name.text.as_str()).collect();
         for trigger in tables.iter().flat_map(|table| self.program[table.triggers].members.clone()).collect::<Vec<_>>()
@@ -87,6 +90,22 @@ impl<'a> Checker<'a> {
             }
         }
         tasks
+    }
+
+    /// A row is renamed with what it reacts to, and with the same row in another table.
+    fn share_former_names(&mut self, declarations: &Declarations, tables: &[Table]) {
+        let mut former: HashMap<String, Vec<String>> = HashMap::new();
+        let subjects = declarations.of(&["event", "action", "outcome", "reactions", "decision"]);
+        let mut all: Vec<Named> = subjects.map(|subject| self.named(subject)).collect();
+        all.extend(tables.iter().flat_map(|table| self.program[table.triggers].members.clone()));
+        for named in all {
+            former.entry(named.name).or_default().extend(named.was);
+        }
+        for table in tables {
+            for row in &mut self.program[table.triggers].members {
+                row.add_former_names(former[&row.name].clone());
+            }
+        }
     }
 
     pub(super) fn add_outcome(&mut self, named: Named, fields: Vec<Field>) -> OutcomeId {
@@ -202,10 +221,10 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn rule_rolls(declaration: &Declaration) -> Rolls {
+    fn rule_rolls(&mut self, declaration: &Declaration) -> Rolls {
         match declaration.name.text.as_str() {
             "" => Rolls::NeedsId(declaration.node.span),
-            id => Rolls::Allowed(format!("rule {id}")),
+            _ => Rolls::Allowed(self.named(declaration).within("rule ", "")),
         }
     }
 
@@ -223,7 +242,8 @@ impl<'a> Checker<'a> {
             node.args.first().and_then(|entry| self.constant_int(entry, 1, "the number of ticks")).unwrap_or(1);
         let name = if id.is_empty() { format!("every {period}") } else { id.clone() };
         let run = self.reserve(format!("rule `{name}`"), node.span, Type::Nothing);
-        self.define(run, &[], Self::rule_rolls(declaration), |this| {
+        let rolls = self.rule_rolls(declaration);
+        self.define(run, &[], rolls, |this| {
             [vec![StmtKind::Step.at(node.span)], this.mark("rule", node.span), this.extended_block(declaration)]
                 .concat()
         });
@@ -234,23 +254,22 @@ impl<'a> Checker<'a> {
         let Task { kind, params, run } = self.program[task].clone();
         let record = self.program[params].clone();
         let span = record.named.span;
-        self.define(run, &record.fields, Rolls::Allowed(format!("event {}", record.named.name)), |this| {
+        self.define(run, &record.fields, Rolls::Allowed(record.named.within("event ", "")), |this| {
             let mut body = vec![StmtKind::Step.at(span)];
+            let parts = declaration.into_iter().flat_map(Declaration::parts);
+            let parts: Vec<Vec<&Node>> =
+                parts.map(|part| part.children.iter().filter(|child| !child.is("was")).collect()).collect();
             if kind == TaskKind::Routine {
                 body.extend(this.mark("routine", span));
-                body.extend(declaration.map(|declaration| this.extended_block(declaration)).unwrap_or_default());
+                parts.iter().for_each(|part| body.extend(this.statements(part)));
                 return body;
             }
             this.scoped(|this| {
                 // Every part's guards, with the `let`s among them, come before any part's statements.
-                let parts = declaration.into_iter().flat_map(Declaration::parts).map(|part| {
-                    let opening = part
-                        .children
-                        .iter()
-                        .take_while(|child| child.is("require") || child.is("let"))
-                        .collect::<Vec<_>>();
-                    part.children
-                        .split_at(opening.iter().rposition(|child| child.is("require")).map_or(0, |last| last + 1))
+                let parts = parts.iter().map(|part| {
+                    let opening: Vec<_> =
+                        part.iter().take_while(|child| child.is("require") || child.is("let")).collect();
+                    part.split_at(opening.iter().rposition(|child| child.is("require")).map_or(0, |last| last + 1))
                 });
                 let (openings, rests): (Vec<_>, Vec<_>) = parts.unzip();
                 let mut row = Vec::new();
@@ -262,7 +281,7 @@ impl<'a> Checker<'a> {
                     };
                 }
                 body.extend(this.mark("event", span));
-                rests.into_iter().for_each(|rest| body.extend(this.statements(&rest.iter().collect::<Vec<_>>())));
+                rests.into_iter().for_each(|rest| body.extend(this.statements(rest)));
             });
             body.extend(this.run_rules(rules));
             body.push(Stmt::give(Expr::bool(true, span)));
@@ -278,7 +297,8 @@ impl<'a> Checker<'a> {
         body: &mut Vec<Stmt>,
         row: &mut Vec<(usize, bool)>,
     ) -> Option<()> {
-        self.shape(node, Shape::new("require \"CONDITION\" else=REASON").args(1).props(&["else"])).then_some(())?;
+        self.shape(node, Shape::new("require \"CONDITION\" else=REASON").args(1).props(&["else", "was"]))
+            .then_some(())?;
         let (condition, span) = (self.assumed(&node.args[0]), node.span);
         self.note_in_row("guard", &condition, row, true);
         let reason = self.required(node, "else", "too-far")?.string()?;
@@ -303,10 +323,10 @@ impl<'a> Checker<'a> {
         let mut body = Vec::new();
         for rule in rules {
             let (declaration, rolls) = match rule {
-                Rule::On(declaration) => (*declaration, Self::rule_rolls(declaration)),
+                Rule::On(declaration) => (*declaration, self.rule_rolls(declaration)),
                 Rule::Row(reactions, _) => (
                     reactions.table.declaration,
-                    Rolls::Allowed(format!("reactions {}", reactions.table.declaration.name.text)),
+                    Rolls::Allowed(self.named(reactions.table.declaration).within("reactions ", "")),
                 ),
             };
             body.push(StmtKind::Step.at(declaration.node.span));

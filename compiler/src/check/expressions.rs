@@ -299,7 +299,7 @@ impl Checker<'_> {
             format!("`{}` reads as one name: subtraction takes spaces", name.text),
         );
         if is_quoted {
-            diagnostic.fix(spaced)
+            diagnostic.guess(spaced)
         } else {
             diagnostic.help(format!("write `{spaced}`, and put the expression in quotes"))
         };

@@ -2,7 +2,7 @@
 
 use super::Checker;
 use crate::diagnostic::Code;
-use crate::ir::{Expr, ExprKind, Field, Function, FunctionId, Local, SlotId, Stmt, Type};
+use crate::ir::{Expr, ExprKind, Field, Function, FunctionId, Local, Named, SlotId, Stmt, Type};
 use crate::source::Span;
 use crate::syntax::expression::{Ast, AstKind, Operator};
 use crate::syntax::tree::Name;
@@ -10,7 +10,7 @@ use crate::syntax::tree::Name;
 #[derive(Clone)]
 pub enum Rolls {
     /// Under this rule's name.
-    Allowed(String),
+    Allowed(Named),
     /// In a playstyle, which has one counter whoever the actor.
     Drawing(String),
     /// In an `on` or `every` with no `id=`.
@@ -186,16 +186,17 @@ impl Checker<'_> {
                 .add(Code::RollNotAllowed, what.span, "a rule that rolls needs a name")
                 .label(rule, "this rule")
                 .help(help);
-            self.frame.rolls = Rolls::Allowed(String::new());
+            self.frame.rolls = Rolls::Allowed(Named::default());
         }
         if let Rolls::Drawing(style) = &self.frame.rolls {
-            return Some((self.bookkeeping(style.clone(), false, Vec::new()), Vec::new()));
+            return Some((self.bookkeeping(Named::built_in(style, ""), false, Vec::new()), Vec::new()));
         }
         let Rolls::Allowed(rule) = &self.frame.rolls else {
             self.may_use_state(what);
             return None;
         };
-        let roller = self.frame.rollers.last().cloned();
+        // Behind the wall, what others have rolled must make no difference.
+        let roller = if self.frame.is_walled { self.frame.params.first() } else { self.frame.rollers.last() }.cloned();
         Some((self.bookkeeping(rule.clone(), roller.is_some(), Vec::new()), roller.into_iter().collect()))
     }
 

@@ -9,7 +9,7 @@ use crate::source::Span;
 use crate::syntax::tree::{Name, Node};
 
 /// Each declaration's keyword, and the name space that it declares in.
-pub const KEYWORDS: [(&str, &str); 29] = [
+pub const KEYWORDS: [(&str, &str); 30] = [
     ("pack", "pack"),
     ("enum", "type"),
     ("record", "type"),
@@ -38,6 +38,7 @@ pub const KEYWORDS: [(&str, &str); 29] = [
     ("scenario", "scenario"),
     ("playstyle", "playstyle"),
     ("checkpoint", "checkpoint"),
+    ("patch", "patch"),
     ("retired", "retired"),
 ];
 
@@ -54,7 +55,8 @@ pub struct Declaration<'a> {
     /// A rule's is its `id=`, or empty.
     pub name: Name,
     pub doc: &'a str,
-    is_overridden: bool,
+    /// What it overrides, whose former names it keeps.
+    pub replaced: Vec<&'a Node>,
 }
 
 impl<'a> Declaration<'a> {
@@ -118,7 +120,7 @@ impl<'a> Checker<'a> {
                             extensions: Vec::new(),
                             name,
                             doc: &node.doc,
-                            is_overridden: false,
+                            replaced: Vec::new(),
                         });
                     }
                     (Edit::Declare, Some(first)) => self.repeated_declaration(first, node, &name),
@@ -202,13 +204,14 @@ impl<'a> Checker<'a> {
     }
 
     fn edit(&mut self, declaration: &mut Declaration<'a>, edit: Edit, node: &'a Node, name: Name) {
-        if edit == Edit::Override && declaration.is_overridden && !self.is_library(declaration.name.span) {
+        if edit == Edit::Override && !declaration.replaced.is_empty() && !self.is_library(declaration.name.span) {
             let message = format!("`{}` is overridden twice", name.text);
             self.diagnostics.add(Code::Repeated, name.span, message).label(declaration.name.span, "first here");
         } else if edit == Edit::Override {
             self.outline.refer(declaration.name.span, name.span);
             let doc = if node.doc.is_empty() { declaration.doc } else { &node.doc };
-            *declaration = Declaration { node, extensions: Vec::new(), name, doc, is_overridden: true };
+            let replaced = [&declaration.replaced[..], &[declaration.node]].concat();
+            *declaration = Declaration { node, extensions: Vec::new(), name, doc, replaced };
         } else if declaration.keyword() == node.name.text {
             self.outline.refer(name.span, declaration.name.span);
             declaration.extensions.push(node);

@@ -1,5 +1,8 @@
 //! The rows and columns of a `table` or `reactions`, from its block, its spreadsheet and its `extend`s.
 
+use std::borrow::Cow;
+use std::collections::HashSet;
+
 use indexmap::IndexMap;
 
 use super::Checker;
@@ -17,6 +20,8 @@ pub struct Grid {
     pub cells: IndexMap<(usize, usize), Entry>,
     /// Later mentions of a row or column, in `extend`s.
     pub repeats: Vec<(bool, Name)>,
+    /// A row of `reactions`, and its former names.
+    pub renames: Vec<(Name, Vec<String>)>,
     /// Something is already reported, so a gap proves nothing.
     pub is_damaged: bool,
 }
@@ -40,16 +45,29 @@ impl Axis {
 
 impl Checker<'_> {
     pub(super) fn grid(&mut self, declaration: &Declaration) -> Grid {
-        let mut grid = Grid::default();
+        let (mut grid, mut blocks) = (Grid::default(), Vec::new());
         for part in declaration.parts() {
             if let Some(from) = part.prop("from") {
                 match self.spreadsheet(from, declaration.node.prop("rows").and_then(Entry::string).unwrap_or("trigger"))
                 {
-                    Some(lines) => self.add_block(&mut grid, &lines),
+                    Some(lines) => blocks.push(Cow::Owned(lines)),
                     None => grid.is_damaged = true,
                 }
             }
-            self.add_block(&mut grid, &part.children);
+            blocks.push(Cow::Borrowed(&part.children));
+        }
+        let can_rename = declaration.keyword() == "reactions";
+        let row_names: HashSet<&str> =
+            blocks.iter().flat_map(|block| block.iter()).map(|line| line.name.text.as_str()).collect();
+        for block in &blocks {
+            // A row may be called `was`, but its first cell is not another row's name.
+            let (renames, lines): (Vec<&Node>, Vec<&Node>) = block.iter().partition(|line| {
+                let names_a_row =
+                    || line.args.first().and_then(Entry::string).is_some_and(|new| row_names.contains(new));
+                can_rename && line.is("was") && names_a_row()
+            });
+            self.add_block(&mut grid, &lines, can_rename);
+            grid.renames.extend(self.renames(renames.into_iter()));
         }
         grid
     }
@@ -88,7 +106,7 @@ impl Checker<'_> {
         self.entry_as(&Entry { value, in_sheet: None, ..cell.clone() }, wanted)
     }
 
-    fn add_block(&mut self, grid: &mut Grid, lines: &[Node]) {
+    fn add_block(&mut self, grid: &mut Grid, lines: &[&Node], can_rename: bool) {
         let Some((header, rows)) = lines.split_first() else { return };
         let mut columns: Vec<Option<usize>> = Vec::new();
         let mut seen: IndexMap<String, Span> = IndexMap::new();
@@ -105,15 +123,18 @@ impl Checker<'_> {
         }
 
         seen.clear();
-        for line in lines {
+        for (index, line) in lines.iter().enumerate() {
             let usage = super::shape::Shape::new("NAME CELL CELL ...").more_args();
-            self.shape(line, usage);
+            self.shape(line, if can_rename && index > 0 { usage.props(&["was"]) } else { usage });
         }
         for row in rows {
             if !self.is_new(&mut seen, &row.name, "row") {
                 continue;
             }
             let position = grid.position(true, row.name.clone());
+            if row.prop("was").is_some() {
+                grid.renames.push((row.name.clone(), self.was_property(row)));
+            }
             if row.args.len() != columns.len() {
                 self.wrong_width(row, header);
                 grid.is_damaged = true;
@@ -193,7 +214,7 @@ impl Checker<'_> {
     /// Reports members that have no row or column.
     pub(super) fn require_all(&mut self, declaration: &Declaration, axis: Axis, found: &[Option<usize>], what: &str) {
         let Axis::Enum(id) = axis else { return };
-        let Some(present) = found.iter().copied().collect::<Option<std::collections::HashSet<usize>>>() else { return };
+        let Some(present) = found.iter().copied().collect::<Option<HashSet<usize>>>() else { return };
         let missing: Vec<_> = self.program[id]
             .members
             .iter()

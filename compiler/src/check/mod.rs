@@ -14,6 +14,7 @@ mod gather;
 mod grid;
 mod names;
 mod operators;
+mod patches;
 mod playstyles;
 mod reactions;
 mod scenarios;
@@ -101,6 +102,8 @@ struct Checker<'a> {
     constants: Vec<state::NamedConstant<'a>>,
     constant_chain: Vec<usize>,
     hidden_slots: HashMap<(String, bool), SlotId>,
+    /// By where a declaration is named.
+    oldest_names: HashMap<Span, String>,
     unlocks: unlocks::Unlocks,
     frame: Frame,
 }
@@ -134,6 +137,7 @@ pub fn check(
         constants: Vec::new(),
         constant_chain: Vec::new(),
         hidden_slots: HashMap::new(),
+        oldest_names: HashMap::new(),
         unlocks: unlocks::Unlocks::default(),
         frame: Frame::default(),
     };
@@ -192,6 +196,10 @@ impl<'a> Checker<'a> {
         let tasks = self.declare_messages(declarations, &reactions);
         let decisions = self.declare_decisions(decisions);
 
+        let members = self.program.enums.iter().flat_map(|of| &of.members);
+        for part in members.chain(self.program.records.iter().flat_map(|of| &of.fields).map(|field| &field.named)) {
+            self.oldest_names.extend(part.was.first().map(|oldest| (part.span, oldest.clone())));
+        }
         (0..self.constants.len()).for_each(|index| _ = self.constant(index));
         slots.into_iter().for_each(|(slot, declaration)| self.define_slot(slot, declaration));
         declarations.of(&["actor"]).enumerate().for_each(|(id, actor)| self.define_actor(id, actor));
@@ -211,6 +219,7 @@ impl<'a> Checker<'a> {
         declarations.of(&["threshold"]).for_each(|threshold| self.define_threshold(threshold));
         self.define_unlocks(declarations);
         declarations.of(&["checkpoint"]).for_each(|checkpoint| self.define_checkpoint(checkpoint));
+        declarations.of(&["patch"]).for_each(|patch| self.define_patch(patch));
     }
 
     fn pack(&mut self, declarations: &Declarations<'a>) {
@@ -251,6 +260,7 @@ impl<'a> Checker<'a> {
             "event",
             "action",
             "routine",
+            "patch",
             "member",
             "field",
         ];
@@ -277,13 +287,18 @@ impl<'a> Checker<'a> {
     }
 
     fn named(&mut self, declaration: &Declaration) -> Named {
-        let was = declaration
-            .parts()
-            .filter_map(|part| part.prop("was"))
-            .map(|entry| self.plain_text(entry))
-            .collect::<Vec<_>>();
-        let was = was.iter().flat_map(|names| names.split(',')).map(|name| name.trim().into()).collect();
-        Named { name: declaration.name.text.clone(), was, doc: declaration.doc.into(), span: declaration.name.span }
+        let (name, span) = (declaration.name.text.clone(), declaration.name.span);
+        let mut named = Named { name, was: Vec::new(), doc: declaration.doc.into(), span };
+        for part in declaration.replaced.iter().copied().chain(declaration.parts()) {
+            named.add_former_names(self.was_property(part));
+        }
+        self.oldest_names.extend(named.was.first().map(|oldest| (span, oldest.clone())));
+        named
+    }
+
+    fn was_property(&mut self, line: &Node) -> Vec<String> {
+        let written = line.prop("was").map(|entry| self.plain_text(entry));
+        written.iter().flat_map(|names| names.split(',')).map(|name| name.trim().into()).collect()
     }
 
     fn is_library(&self, span: Span) -> bool {

@@ -71,6 +71,10 @@ impl Checker<'_> {
         let diagnostic =
             self.diagnostics.add(Code::UnknownName, name.span, format!("there is no {what} called `{}`", name.text));
         diagnostic.suggest(&name.text, candidates.iter().map(String::as_str));
+        // `Gold` may be a name that is still to be declared, and not a slip for `gold`.
+        if let Some(fix) = &mut diagnostic.fix {
+            fix.is_certain = false;
+        }
         if diagnostic.fix.is_none()
             && what.starts_with("tag")
             && tagalong_rules::LIBRARIES.iter().any(|(library, _)| *library == name.text)
@@ -202,8 +206,9 @@ impl Checker<'_> {
     }
 
     /// State that a rule needs but no designer declares.
-    pub(super) fn bookkeeping(&mut self, name: String, per_actor: bool, keys: Vec<Type>) -> SlotId {
-        let slot = || Slot::new(Named::built_in(&name, ""), Purpose::Bookkeeping, per_actor, Type::Int, keys);
-        *self.hidden_slots.entry((name.clone(), per_actor)).or_insert_with(|| self.program.add(slot()))
+    pub(super) fn bookkeeping(&mut self, named: Named, per_actor: bool, keys: Vec<Type>) -> SlotId {
+        let key = (named.name.clone(), per_actor);
+        let slot = || Slot::new(named, Purpose::Bookkeeping, per_actor, Type::Int, keys);
+        *self.hidden_slots.entry(key).or_insert_with(|| self.program.add(slot()))
     }
 }

@@ -51,7 +51,7 @@ impl Checker<'_> {
         let run = self.reserve(format!("playstyle `{}`", named.name), span, Type::Bool);
         self.define(run, &fields, Rolls::Drawing(event.clone()), |this| {
             this.frame.scope.clear();
-            let (step, slot) = (this.param(0), this.bookkeeping(event.clone(), false, Vec::new()));
+            let (step, slot) = (this.param(0), this.bookkeeping(Named::built_in(&event, ""), false, Vec::new()));
             let first_roll = step.clone().arithmetic(Arithmetic::Multiply, Expr::int(ROLLS_PER_STEP, span));
             let opening = (step.compare(Comparison::Equal, Expr::int(0, span)), this.block(openings));
             // Running off the end gives false, as a refusal does, so no threshold is checked.

@@ -60,6 +60,11 @@ impl<'a> Checker<'a> {
                 self.is_fit_name(&Name { text: text.clone(), span });
                 self.add_member(triggers, Named { name: text.clone(), span, ..Named::default() });
             }
+            for (new, old) in &grid.renames {
+                if let Some(row) = self.member(triggers, new) {
+                    self.program[triggers].members[row].add_former_names(old.clone());
+                }
+            }
             if grid.rows.is_empty() && !grid.is_damaged && !self.is_library(declaration.name.span) {
                 self.diagnostics
                     .add(Code::Missing, declaration.name.span, "this table has no rows")

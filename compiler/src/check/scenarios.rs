@@ -15,7 +15,8 @@ use crate::scenario::{Action, Operand, Probe, Scenario, Step, Variable};
 use crate::source::Span;
 use crate::syntax::tree::{Entry, Name, Node};
 
-pub const STEPS: [&str; 9] = ["send", "preview", "advance", "expect", "expect-no", "check", "let", "spawn", "each"];
+pub const STEPS: [&str; 10] =
+    ["send", "preview", "advance", "expect", "expect-no", "check", "let", "spawn", "each", "patch"];
 
 fn variable_name(local: Local) -> Variable {
     format!("v{}", local.0)
@@ -110,6 +111,18 @@ impl Checker<'_> {
                 )
             }
             "spawn" => self.spawn_step(node)?,
+            "patch" => {
+                let args = shaped(Shape::new("patch NAME").args(1))?;
+                let name = self.word(&args[0])?;
+                let Some(patch) = self.program.patches.iter().find(|patch| patch.named.name == name.text) else {
+                    let names = self.program.patches.iter().map(|patch| patch.named.name.clone()).collect();
+                    self.unknown("patch", &name, names);
+                    return None;
+                };
+                self.outline.refer(name.span, patch.named.span);
+                let run = ir::StmtKind::Evaluate(self.call_function(patch.run, Vec::new(), node.span)).at(node.span);
+                self.hidden_event(vec![run], node.span)
+            }
             _ => {
                 shaped(Shape::new("each x in=SET where=CONDITION { ... }").args(1).props(&["in", "where"]).block())?;
                 let set = self.required(node, "in", "\"1..5\"")?;
@@ -161,11 +174,15 @@ impl Checker<'_> {
                 .suggest(&name.text, STEPS.into_iter().chain(super::STATEMENTS));
             return None;
         }
-        let mut body = self.block(nodes.iter().copied());
-        body.push(Stmt::give(Expr::bool(true, name.span)));
-        let (probe, params, run) = self.probe(body, Type::Bool, name.span);
+        let body = self.block(nodes.iter().copied());
+        Some(self.hidden_event(body, name.span))
+    }
+
+    fn hidden_event(&mut self, mut body: Vec<Stmt>, span: Span) -> Action {
+        body.push(Stmt::give(Expr::bool(true, span)));
+        let (probe, params, run) = self.probe(body, Type::Bool, span);
         self.program.add(Task { kind: TaskKind::Event, params, run });
-        Some(Action::Change(probe))
+        Action::Change(probe)
     }
 
     fn new_variable(&mut self, name: &Name, ty: Type) -> Variable {

@@ -21,6 +21,7 @@ impl<'a> Checker<'a> {
     pub(super) fn declare_constants(&mut self, declarations: &Declarations<'a>) {
         for declaration in declarations.of(&["const"]) {
             self.declaration_shape(declaration, Shape::new("const (type)name VALUE").args(2).typed());
+            self.named(declaration);
             let ty = self.annotation(&declaration.node.args[0]);
             self.declare_global(&declaration.name, Global::Constant(self.constants.len()));
             self.constants.push(NamedConstant {
@@ -216,17 +217,50 @@ impl<'a> Checker<'a> {
         params.extend(["key", "key2", "key3"].into_iter().zip(keys).map(|(name, ty)| field(name, ty)));
         let (name, span) = (format!("the bounds of `{}`", declaration.name.text), declaration.node.span);
         let clamp = self.pure_function(name, span, &params, "a bound", |this| {
+            let first_reference = this.outline.references.len();
             let [min, max] = this.bounds(declaration, ty.present());
+            let written = [("min", &min), ("max", &max)]
+                .map(|(key, bound)| this.spelling(declaration.node.prop(key).zip(bound.as_ref()), first_reference))
+                .join(";");
             let constant = |bound: &Option<Expr>| bound.as_ref()?.constant()?.number();
             let state = &mut this.program[slot];
             (state.min, state.max) = (constant(&min), constant(&max));
-            state.bounds_vary = min.is_some() != state.min.is_some() || max.is_some() != state.max.is_some();
+            let is_computed = min.is_some() != state.min.is_some() || max.is_some() != state.max.is_some();
+            state.computed_bounds = is_computed.then(|| tagalong_abi::hash::bytes(written.as_bytes()));
 
             let value = this.param(0);
             let clamped = clamped(value.clone().retyped(ty.present().clone()), min, max).retyped(ty.clone());
             if ty.is_optional() { value.clone().not_none().choose(clamped, value) } else { clamped }
         });
         self.program[slot].clamp = Some(clamp);
+    }
+
+    /// A bound in a form that no rename, spacing or other declaration changes. Saves hold its hash.
+    fn spelling(&self, bound: Option<(&Entry, &Expr)>, first_reference: usize) -> String {
+        let Some((entry, value)) = bound else { return String::new() };
+        if let Some(number) = value.constant().and_then(Constant::number) {
+            return number.to_string();
+        }
+        self.in_oldest_names(entry, first_reference).replace(char::is_whitespace, "")
+    }
+
+    /// An entry's text as it read before any rename. `first_reference` is how many there were before it was checked.
+    pub(super) fn in_oldest_names(&self, entry: &Entry, first_reference: usize) -> String {
+        let mut written = entry.string().unwrap_or_default().to_string();
+        let mut uses: Vec<_> =
+            self.outline.references[first_reference..].iter().filter(|(used, _)| entry.span.contains(*used)).collect();
+        uses.sort();
+        uses.dedup_by_key(|(used, _)| used.start);
+        for (used, declared) in uses.into_iter().rev() {
+            let Some(oldest) = self.oldest_names.get(declared) else { continue };
+            let name = self.sources.text(*used);
+            let start =
+                written.match_indices(name).map(|(at, _)| at).find(|&at| entry.span_of(at, at).start == used.start);
+            if let Some(start) = start {
+                written.replace_range(start..start + name.len(), oldest);
+            }
+        }
+        written
     }
 
     /// Reads `min=` and `max=`.

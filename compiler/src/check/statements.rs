@@ -6,7 +6,7 @@ use super::names::Message;
 use super::sets::Loop;
 use super::shape::Shape;
 use crate::diagnostic::Code;
-use crate::ir::{Builtin, Comparison, Expr, Field, OutcomeId, Place, Stmt, StmtKind, TaskId, TaskKind, Type};
+use crate::ir::{Builtin, Comparison, Expr, Field, Named, OutcomeId, Place, Stmt, StmtKind, TaskId, TaskKind, Type};
 use crate::syntax::tree::{Entry, Node};
 
 pub const STATEMENTS: [&str; 19] = [
@@ -330,7 +330,7 @@ impl Checker<'_> {
         let like = node
             .prop("like")
             .map_or(Expr::none(Type::Actor, span), |like| self.entry_as(like, &Type::Actor.optional()));
-        let counter = self.bookkeeping(format!("spawn {}", name.text), false, Vec::new());
+        let counter = self.bookkeeping(Named::built_in(format!("spawn {}", name.text), ""), false, Vec::new());
         let actor = self.hold(
             Expr::builtin(Builtin::Spawn(counter), vec![Expr::text(&name.text, span), like], Type::Actor, span),
             body,

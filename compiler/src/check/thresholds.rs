@@ -15,6 +15,12 @@ use crate::syntax::tree::Entry;
 
 pub const IN_A_CONDITION: &str = "a threshold's or unlock's condition";
 
+/// Stands in a check where it is about to change something.
+pub fn answer_if_only_asked(span: Span) -> Stmt {
+    let is_asked = Expr::builtin(Builtin::OnlyAsking, Vec::new(), Type::Bool, span);
+    Stmt::when(is_asked, vec![Stmt::give(Expr::bool(true, span))])
+}
+
 impl Checker<'_> {
     pub(super) fn condition_function(
         &mut self,
@@ -31,9 +37,8 @@ impl Checker<'_> {
         })
     }
 
-    /// A check is skipped when nothing woke it, so it must not count against the call's steps.
     pub(super) fn test(&self, condition: FunctionId, span: Span) -> Expr {
-        self.call_function(condition, self.frame.params.clone(), span).apply(Builtin::Unmetered, Type::Bool)
+        self.call_function(condition, self.frame.params.clone(), span)
     }
 
     pub(super) fn define_threshold(&mut self, declaration: &Declaration) {
@@ -76,10 +81,10 @@ impl Checker<'_> {
         });
 
         let check = self.reserve(title, span, Type::Bool);
-        self.define(check, &params, Rolls::Allowed(format!("threshold {}", named.name)), |this| {
+        self.define(check, &params, Rolls::Allowed(named.within("threshold ", "")), |this| {
             let set_flag = |this: &Self, to| StmtKind::Write(flag(this), Expr::bool(to, span)).at(span);
             let wake = StmtKind::Wake(id, this.frame.params.first().cloned()).at(span);
-            let mut fire = vec![StmtKind::Step.at(span), set_flag(this, true)];
+            let mut fire = vec![answer_if_only_asked(span), StmtKind::Step.at(span), set_flag(this, true)];
             fire.extend(rearm.map(|_| wake.clone()));
             fire.extend(this.mark("threshold", span));
             fire.extend(this.extended_block(declaration));
@@ -89,12 +94,20 @@ impl Checker<'_> {
                 _ if is_once => None,
                 Some(rearm) => Some(Stmt::when(
                     this.test(rearm, span),
-                    vec![set_flag(this, false), Stmt::when(this.test(condition, span), vec![wake])],
+                    vec![
+                        answer_if_only_asked(span),
+                        set_flag(this, false),
+                        Stmt::when(this.test(condition, span), vec![wake]),
+                    ],
                 )),
-                None => Some(Stmt::when(this.test(condition, span).negated(), vec![set_flag(this, false)])),
+                None => Some(Stmt::when(
+                    this.test(condition, span).negated(),
+                    vec![answer_if_only_asked(span), set_flag(this, false)],
+                )),
             };
             let has_fired = this.read(flag(this), span);
             vec![
+                StmtKind::Step.at(span),
                 StmtKind::If(
                     vec![(has_fired, arm.into_iter().collect()), (this.test(condition, span), fire)],
                     Vec::new(),

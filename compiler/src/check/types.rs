@@ -7,7 +7,7 @@ use crate::diagnostic::Code;
 use crate::ir::{Enum, EnumId, Field, Named, Record, RecordId, Type};
 use crate::limits;
 use crate::source::Span;
-use crate::syntax::tree::{Entry, Name};
+use crate::syntax::tree::{Entry, Name, Node};
 
 impl<'a> Checker<'a> {
     pub(super) fn declare_types(&mut self, declarations: &Declarations<'a>) {
@@ -66,8 +66,10 @@ impl<'a> Checker<'a> {
     }
 
     /// Adds a member that is declared by being used, as a guard's reason is.
-    pub(super) fn add_implied_member(&mut self, id: EnumId, name: &Name) -> usize {
+    pub(super) fn add_implied_member(&mut self, id: EnumId, name: &Name, line: &Node) -> usize {
         let index = self.add_member(id, Named { name: name.text.clone(), span: name.span, ..Named::default() });
+        let was = self.was_property(line);
+        self.program[id].members[index].add_former_names(was);
         match self.program[id].members[index].span {
             first if first == name.span => self.outline.add_part("member", &name.text, first, first),
             first => self.outline.refer(name.span, first),
@@ -98,23 +100,37 @@ impl<'a> Checker<'a> {
         } else {
             for (new, old) in self.former_names(declaration) {
                 if let Some(index) = self.member(id, &new) {
-                    self.program[id].members[index].was.push(old);
+                    self.program[id].members[index].add_former_names(old);
                 }
             }
         }
     }
 
-    /// `was NEW OLD` lines in a declaration's block.
-    fn former_names(&mut self, declaration: &Declaration) -> Vec<(Name, String)> {
+    /// The `was NEW OLD` lines in a block that holds nothing else.
+    fn former_names(&mut self, declaration: &Declaration) -> Vec<(Name, Vec<String>)> {
+        for stray in declaration.children().filter(|child| !child.is("was")) {
+            self.stray_child(stray, "this block, which only says what things were called", &["was"]);
+        }
+        self.renames(declaration.children())
+    }
+
+    pub(super) fn renames<'n>(&mut self, lines: impl Iterator<Item = &'n Node>) -> Vec<(Name, Vec<String>)> {
         let mut renames = Vec::new();
-        for child in declaration.children() {
-            if !child.is("was") {
-                self.stray_child(child, "this block, which only says what things were called", &["was"]);
-            } else if self.shape(child, Shape::new("was NEW-NAME OLD-NAME").args(2)) {
-                renames.extend(self.word(&child.args[0]).zip(self.word(&child.args[1]).map(|old| old.text)));
+        for line in lines.filter(|line| line.is("was")) {
+            if self.shape(line, Shape::new("was NEW-NAME OLD-NAME").args(2)) {
+                let old = self.names_in(&line.args[1]).into_iter().map(|old| old.text).collect();
+                renames.extend(self.word(&line.args[0]).map(|new| (new, old)));
             }
         }
         renames
+    }
+
+    pub(super) fn rename_fields(&mut self, fields: &mut [Field], renames: Vec<(Name, Vec<String>)>) {
+        for (new, old) in renames {
+            if let Some(position) = self.field_index(fields, &new, "field") {
+                fields[position].named.add_former_names(old);
+            }
+        }
     }
 
     pub(super) fn define_records(&mut self, declarations: &Declarations<'a>) {
@@ -128,11 +144,8 @@ impl<'a> Checker<'a> {
                     .add(Code::Missing, declaration.node.span, "a record needs a field")
                     .help("as in `record spot (number)x (number)y`");
             }
-            for (new, old) in self.former_names(declaration) {
-                if let Some(position) = self.field_index(&fields, &new, "field") {
-                    fields[position].named.was.push(old);
-                }
-            }
+            let renames = self.former_names(declaration);
+            self.rename_fields(&mut fields, renames);
             self.program.records[index].fields = fields;
         }
         let mut measures = vec![None; self.program.records.len()];

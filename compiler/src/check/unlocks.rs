@@ -126,14 +126,17 @@ impl<'a> Checker<'a> {
         });
 
         let check = self.reserve(title, span, Type::Bool);
-        self.define(check, &[], Rolls::Allowed(format!("unlock {}", named.name)), |this| {
-            let mut earn = vec![StmtKind::Step.at(span)];
+        self.define(check, &[], Rolls::Allowed(named.within("unlock ", "")), |this| {
+            let mut earn = vec![super::thresholds::answer_if_only_asked(span), StmtKind::Step.at(span)];
             earn.extend(this.earned(id.clone()).map(|place| StmtKind::Write(place, Expr::bool(true, span)).at(span)));
             earn.push(StmtKind::Emit(OutcomeId::UNLOCKED, vec![id]).at(span));
             earn.extend(this.mark("unlock", span));
             earn.extend(this.then_blocks(declaration.parts()));
             earn.push(Stmt::give(Expr::bool(true, span)));
-            vec![Stmt::when(Expr::all(vec![is_earned.clone().negated(), this.test(condition, span)], span), earn)]
+            vec![
+                StmtKind::Step.at(span),
+                Stmt::when(Expr::all(vec![is_earned.clone().negated(), this.test(condition, span)], span), earn),
+            ]
         });
         if let Some(flag) = self.earned(Expr::member(index, Type::UNLOCK, span)) {
             self.program.add(Watcher { named, tag: None, check, is_due, condition, flag, is_once: true });

@@ -1,10 +1,11 @@
 //! Checked arithmetic. After a failure the code may go on with a meaningless number, which can do no harm.
 
+use tagalong_abi::decimal;
 use tagalong_abi::layout::fault;
 use tagalong_abi::limits::INT;
 use wasm_encoder::ValType;
 
-use super::writer::{Writer, value_type};
+use super::writer::{Writer, byte_at, value_type, word_at};
 use crate::ir::{Arithmetic, Builtin, Constant, Expr, ExprKind, Type};
 use crate::source::Span;
 
@@ -38,6 +39,18 @@ fn can_only_overflow(expr: &Expr) -> bool {
     }
 }
 
+/// Whether a number is sure to have no fraction. Sums and products of such have no rounding error to take out.
+fn is_whole(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Constant(constant) => constant.number().is_some_and(|number| number.fract() == 0.0),
+        ExprKind::Builtin(Builtin::Widen | Builtin::Whole, _) => true,
+        ExprKind::Builtin(Builtin::Abs | Builtin::Negate, operands) => is_whole(&operands[0]),
+        ExprKind::Arithmetic(Arithmetic::Divide, _) => false,
+        ExprKind::Arithmetic(_, operands) => operands.iter().all(is_whole),
+        _ => false,
+    }
+}
+
 impl Writer<'_, '_> {
     pub fn formula(&mut self, expr: &Expr) {
         if self.unchecked(expr) {
@@ -67,12 +80,11 @@ impl Writer<'_, '_> {
                 }
                 is_suspect |= self.unchecked(right);
                 let either_within = |most| operands.iter().filter_map(size).any(|size| size <= most);
-                let mut code = self.code();
-                let (_, stays_finite) = match operation {
-                    Arithmetic::Add => (code.f64_add(), either_within(NEGLIGIBLE)),
-                    Arithmetic::Subtract => (code.f64_sub(), either_within(NEGLIGIBLE)),
-                    Arithmetic::Multiply => (code.f64_mul(), either_within(1.0)),
-                    _ => (code.f64_div(), size(right) >= Some(1.0)),
+                self.on_paper(*operation, is_whole(expr));
+                let stays_finite = match operation {
+                    Arithmetic::Add | Arithmetic::Subtract => either_within(NEGLIGIBLE),
+                    Arithmetic::Multiply => either_within(1.0),
+                    _ => size(right) >= Some(1.0),
                 };
                 is_suspect || !stays_finite
             }
@@ -81,6 +93,55 @@ impl Writer<'_, '_> {
                 false
             }
         }
+    }
+
+    /// Adds, subtracts, multiplies or divides the two numbers on the stack.
+    fn on_paper(&mut self, operation: Arithmetic, is_exact: bool) {
+        let is_sum = matches!(operation, Arithmetic::Add | Arithmetic::Subtract);
+        let sum_size = (is_sum && !is_exact).then(|| self.size_of_sum());
+        let mut code = self.code();
+        match operation {
+            Arithmetic::Add => code.f64_add(),
+            Arithmetic::Subtract => code.f64_sub(),
+            Arithmetic::Multiply => code.f64_mul(),
+            _ => code.f64_div(),
+        };
+        match sum_size {
+            Some(size) => self.tidy(size),
+            None if is_exact => {}
+            None => self.tidy_product(),
+        }
+    }
+
+    /// Gives a borrowed local that holds the size of the two numbers on the stack, which stay there.
+    fn size_of_sum(&mut self) -> u32 {
+        let (b, a) = (self.stash(ValType::F64), self.stash(ValType::F64));
+        self.code().local_get(a).local_get(b).local_get(a).f64_abs().local_get(b).f64_abs().f64_add();
+        self.release([a, b]);
+        self.stash(ValType::F64)
+    }
+
+    fn tidy_product(&mut self) {
+        let size = self.borrow(ValType::F64);
+        self.code().local_tee(size).local_get(size).f64_abs().local_set(size);
+        self.tidy(size);
+    }
+
+    /// [`decimal::tidy`] of the number on the stack. It releases `size`.
+    fn tidy(&mut self, size: u32) {
+        let (offsets, scales) = self.module.image.decimal_tables();
+        let (result, short) = (self.stash(ValType::F64), self.borrow(ValType::F64));
+        let mut code = self.code();
+        code.local_get(size).i64_reinterpret_f64().i64_const(decimal::EXPONENT_SHIFT.into()).i64_shr_u();
+        code.i32_wrap_i64().i32_const(decimal::EXPONENT_MASK as i32).i32_and();
+        code.i32_load8_u(byte_at(offsets)).f64_load(word_at(scales)).local_tee(short);
+        code.local_get(result).f64_mul().f64_nearest().local_get(short).f64_div().local_tee(short);
+        // Choosing between integers needs no branch, where choosing between floats does.
+        code.i64_reinterpret_f64().local_get(result).i64_reinterpret_f64();
+        code.local_get(short).local_get(result).f64_sub().f64_abs();
+        code.local_get(size).f64_const(decimal::TOLERANCE.into()).f64_mul().f64_le();
+        code.select().f64_reinterpret_i64();
+        self.release([size, result, short]);
     }
 
     pub fn arithmetic(&mut self, operation: Arithmetic, [left, right]: &[Expr; 2], span: Span) {
@@ -165,7 +226,7 @@ impl Writer<'_, '_> {
             Arithmetic::Min => _ = code.local_get(a).local_get(b).f64_lt().select(),
             Arithmetic::Max => _ = code.local_get(a).local_get(b).f64_gt().select(),
             _ => {
-                code.f64_div();
+                self.on_paper(operation, false);
                 self.check_finite(span);
             }
         }
@@ -185,6 +246,7 @@ impl Writer<'_, '_> {
             self.words(operands);
             self.op("pow");
             self.unpack_word(&Type::Number);
+            self.tidy_product();
             return self.check_finite(span);
         }
         self.value(&operands[0]);
@@ -205,7 +267,10 @@ impl Writer<'_, '_> {
             _ => code.f64_trunc(),
         };
         match builtin {
-            Builtin::Sqrt => self.check_finite(span),
+            Builtin::Sqrt => {
+                self.tidy_product();
+                self.check_finite(span);
+            }
             Builtin::Floor | Builtin::Ceil | Builtin::Round => {
                 self.code().local_tee(x).local_get(x).f64_abs().f64_const((INT as f64).into()).f64_gt();
                 self.fail_if(fault::OVERFLOW, span, |_| ());

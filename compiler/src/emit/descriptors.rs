@@ -4,8 +4,7 @@ use tagalong_abi::descriptor::{self, NO_TAG, Pack, Signature, Slice, purpose};
 use tagalong_abi::hash;
 
 use super::Module;
-use super::link::Generated;
-use crate::ir::{FunctionId, Named, Purpose, RecordId, SlotId, TaskKind, Type};
+use crate::ir::{BEHIND_THE_WALL, FunctionId, Named, Purpose, RecordId, SlotId, TaskKind, Type};
 
 impl Module<'_> {
     pub(super) fn describe(&mut self) -> Pack {
@@ -16,11 +15,13 @@ impl Module<'_> {
             name: self.image.name(&program.pack),
             version: self.image.text(&program.version),
             manifest: self.image.text(&serde_json::to_string(&super::manifest(program)).unwrap_or_default()),
-            fingerprint: Slice::default(),
+            // Which files the code names is known only once it is generated.
             files: Slice::default(),
             retired: self.image.texts(&program.retired),
             rows: self.layout.rows,
             row_size: self.layout.row_size,
+            row_flags: self.layout.row_flags,
+            world_flags: self.layout.world_flags,
             actors: self.array(&program.actors, |this, actor| this.image.name(actor)),
             tags: self.array(tags, |this, (named, &changed)| descriptor::Tag {
                 name: this.image.name(named),
@@ -43,6 +44,10 @@ impl Module<'_> {
                 period: Slice::of(rule.period),
                 run: this.entry(Some(rule.run)),
             }),
+            patches: self.array(&program.patches, |this, patch| descriptor::Patch {
+                name: this.image.name(&patch.named),
+                run: this.entry(Some(patch.run)),
+            }),
             initial_values: self.array(&program.initial_values, |this, initial| descriptor::InitialValue {
                 slot: initial.slot.0 as u32,
                 actor: initial.actor as u32,
@@ -58,13 +63,6 @@ impl Module<'_> {
             ticked: self.entry(program.ticked),
             report_failure: self.entry(program.report_failure),
         }
-    }
-
-    /// Adds what is known only once every function is generated.
-    pub(super) fn finish_description(&mut self, pack: &mut Pack, functions: &[Generated]) {
-        pack.files = self.image.texts(self.files.iter().map(|&file| &self.sources[file].path));
-        let parts = functions.iter().map(|function| &function.body).chain([&self.image.bytes]);
-        pack.fingerprint = Slice::of(parts.fold(0, |sum, part| hash::mix(sum ^ hash::bytes(part))) as i64);
     }
 
     fn array<T, D: bytemuck::Pod>(
@@ -102,9 +100,11 @@ impl Module<'_> {
             offset: self.layout[id].offset,
             cells: self.layout[id].cells,
             default: Slice::of(self.image.word(&slot.default)),
-            salt: Slice::of(hash::bytes(slot.named.name.as_bytes()) as i64),
+            origins: self.layout[id].origins.unwrap_or(0),
+            salt: Slice::of(hash::bytes(slot.named.oldest().trim_end_matches(BEHIND_THE_WALL).as_bytes()) as i64),
+            behind_wall: slot.behind_wall.map_or(0, |twin| twin.0 as u32),
             clamp: self.entry(slot.clamp),
-            bounds_vary: slot.bounds_vary.into(),
+            computed_bounds: Slice::of(slot.computed_bounds.map_or(0, |hash| hash | 1) as i64),
             written: self.entry(slot.written),
         }
     }

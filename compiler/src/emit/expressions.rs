@@ -1,14 +1,18 @@
 //! Expressions, as values and as branches.
 
 use tagalong_abi::layout::{WORD, pair, register, world};
-use tagalong_abi::limits::STEPS;
 use wasm_encoder::ValType;
 
+use super::TooLarge;
 use super::arithmetic::carries_overflow;
 use super::writer::{Label, Writer, half_at, value_type, word_at};
 use crate::analysis::circles::sole_result;
 use crate::ir::{Builtin, Comparison, Constant, Expr, ExprKind, Type};
+use crate::limits;
 use crate::source::Span;
+
+/// Beside formulas, a few constants are quicker as branches than as a second lookup.
+const MOST_CONSTANTS_AS_CODE: usize = 16;
 
 impl Writer<'_, '_> {
     pub fn word(&mut self, expr: &Expr) {
@@ -55,7 +59,7 @@ impl Writer<'_, '_> {
             ExprKind::If(parts) => self.conditional(&parts[0], &parts[1], &parts[2]),
             _ if carries_overflow(expr) => self.formula(expr),
             ExprKind::Arithmetic(operation, operands) => self.arithmetic(*operation, operands, expr.span),
-            ExprKind::Select(index, arms) => self.select(index, arms, &expr.ty),
+            ExprKind::Select(index, arms) => self.select(index, arms, &expr.ty, expr.span),
             ExprKind::Builtin(builtin, operands) => self.builtin(*builtin, operands, &expr.ty, expr.span),
             ExprKind::Call(function, arguments) => self.call(*function, arguments),
             ExprKind::Block(body, result) => {
@@ -140,7 +144,7 @@ impl Writer<'_, '_> {
         if left.ty.owns_memory() && !involves_none {
             self.type_ref(&left.ty);
             self.words([left, right]);
-            self.op("equal");
+            self.op_at("equal", left.span);
             self.code().i64_const((comparison == Comparison::Equal).into()).i64_eq();
             return;
         }
@@ -177,40 +181,68 @@ impl Writer<'_, '_> {
         self.release([made]);
     }
 
-    fn select(&mut self, index: &Expr, arms: &[Expr], ty: &Type) {
+    /// Constant arms are data, and only the others are code.
+    fn select(&mut self, index: &Expr, arms: &[Expr], ty: &Type, span: Span) {
         let Some(last) = arms.len().checked_sub(1) else { return self.zero(ty) };
         self.value(index);
         let position = self.stash(ValType::I64);
-        let push_position = |this: &mut Self| {
-            this.code()
-                .local_get(position)
-                .i64_const(last as i64)
-                .local_get(position)
-                .i64_const(last as i64)
-                .i64_lt_u()
-                .select()
-                .i32_wrap_i64();
-        };
-        if let Some(words) =
-            arms.iter().map(|arm| Some(self.module.image.word(arm.constant()?))).collect::<Option<Vec<_>>>()
-        {
-            let table = self.module.image.words(&words).address;
-            push_position(self);
-            self.code().i32_const(3).i32_shl();
-            self.load(ty, table);
-        } else {
-            let end = self.open(Some(value_type(ty)));
-            arms.iter().for_each(|_| _ = self.open(None));
-            push_position(self);
-            self.code().br_table(0..last as u32, last as u32);
-            for arm in arms {
-                self.close();
-                self.value(arm);
-                self.jump(end);
-            }
-            self.close();
-        }
+        self.code().local_get(position).i64_const(last as i64).local_get(position).i64_const(last as i64);
+        self.code().i64_lt_u().select().i32_wrap_i64();
         self.release([position]);
+
+        let formulas: Vec<&Expr> = arms.iter().filter(|arm| arm.constant().is_none()).collect();
+        if formulas.len() > limits::FORMULAS_IN_A_CHOICE {
+            let reason = format!("this has more than {} formulas to choose from", limits::FORMULAS_IN_A_CHOICE);
+            self.module.too_large = Some(TooLarge { span, reason });
+            return;
+        }
+        if formulas.is_empty() {
+            return self.look_up_constant(arms, ty);
+        }
+        let position = self.stash(ValType::I32);
+        let has_data = arms.len() - formulas.len() > MOST_CONSTANTS_AS_CODE;
+        let branches: Vec<&Expr> = if has_data { formulas } else { arms.iter().collect() };
+        let end = self.open(Some(value_type(ty)));
+        let branch_count = branches.len() + usize::from(has_data);
+        for _ in 0..branch_count {
+            self.open(None);
+        }
+        self.code().local_get(position);
+        if has_data {
+            self.look_up_branch(arms, branches.len());
+        }
+        let last_branch = branch_count as u32 - 1;
+        self.code().br_table(0..last_branch, last_branch);
+        for branch in branches {
+            self.close();
+            self.value(branch);
+            self.jump(end);
+        }
+        if has_data {
+            self.close();
+            self.code().local_get(position);
+            self.look_up_constant(arms, ty);
+        }
+        self.close();
+        self.release([position]);
+    }
+
+    /// Takes an arm's position from the stack.
+    fn look_up_constant(&mut self, arms: &[Expr], ty: &Type) {
+        let word = |arm: &Expr| arm.constant().map_or(0, |constant| self.module.image.word(constant));
+        let words: Vec<_> = arms.iter().map(word).collect();
+        let table = self.module.image.words(&words).address;
+        self.code().i32_const(3).i32_shl();
+        self.load(ty, table);
+    }
+
+    /// Turns an arm's position into its number among the formulas, or else into `constant_branch`.
+    fn look_up_branch(&mut self, arms: &[Expr], constant_branch: usize) {
+        let mut formulas = 0..;
+        let branch = |arm: &Expr| if arm.constant().is_some() { Some(constant_branch as u32) } else { formulas.next() };
+        let branches: Vec<u32> = arms.iter().filter_map(branch).collect();
+        let table = self.module.image.array(&branches).address;
+        self.code().i32_const(2).i32_shl().i32_load(half_at(table));
     }
 
     fn builtin(&mut self, builtin: Builtin, operands: &[Expr], ty: &Type, span: Span) {
@@ -242,14 +274,18 @@ impl Writer<'_, '_> {
             }
             Builtin::Count => return self.count(operands.first()),
             Builtin::Reached => return self.int(pair(self.program.points as u32, self.module.layout.points)),
-            Builtin::Unmetered => return self.unmetered(&operands[0]),
+            Builtin::OnlyAsking => {
+                self.code().i32_const(0).i64_load32_u(half_at(register::ONLY_ASKING));
+                return;
+            }
+            Builtin::StandBehindWall => "stand_behind_wall",
             Builtin::Push => "push",
             Builtin::Rank => "rank",
             Builtin::Join => "join",
             Builtin::Characters => "characters",
             Builtin::Contains => "contains",
             Builtin::Unlisted => "unlisted",
-            Builtin::Show => {
+            Builtin::Show | Builtin::Handle => {
                 self.type_ref(&operands[0].ty);
                 "show"
             }
@@ -271,26 +307,5 @@ impl Writer<'_, '_> {
         self.words(operands);
         self.op_at(op, span);
         self.unpack_word(ty);
-    }
-
-    fn unmetered(&mut self, condition: &Expr) {
-        if condition.callee().is_some_and(|(function, _)| !self.module.summaries[function].loops) {
-            return self.value(condition);
-        }
-        self.code().i32_const(0).i32_load(half_at(register::STEPS));
-        let steps = self.stash(ValType::I32);
-        // A budget that is already empty stays so, and one that the condition empties is not refilled.
-        let set_steps_unless_failed = |this: &mut Self, push: &dyn Fn(&mut Self)| {
-            this.code().i32_const(0).i32_load(half_at(register::STEPS)).i32_const(0).i32_ge_s();
-            this.open_if();
-            this.code().i32_const(0);
-            push(this);
-            this.code().i32_store(half_at(register::STEPS));
-            this.close();
-        };
-        set_steps_unless_failed(self, &|this| _ = this.code().i32_const(STEPS));
-        self.value(condition);
-        set_steps_unless_failed(self, &|this| _ = this.code().local_get(steps));
-        self.release([steps]);
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use bytemuck::Pod;
+use tagalong_abi::decimal;
 use tagalong_abi::descriptor::{self, Name, Slice, TypeRef, VARIABLE_WIDTH, kind};
 use tagalong_abi::layout::{NONE, Word, pair};
 
@@ -16,6 +17,7 @@ pub struct Image<'a> {
     /// Equal data is stored once.
     stored: HashMap<(Vec<u8>, usize), u32>,
     types: HashMap<Type, (TypeRef, descriptor::Type)>,
+    decimal_tables: Option<(u32, u32)>,
 }
 
 /// The bytes of descriptors, which are all 32-bit fields.
@@ -25,7 +27,14 @@ pub fn little_endian<T: Pod>(items: &[T]) -> Vec<u8> {
 
 impl<'a> Image<'a> {
     pub fn new(program: &'a Program, layout: &Layout) -> Self {
-        Self { program, layout: layout.clone(), bytes: Vec::new(), stored: HashMap::new(), types: HashMap::new() }
+        Self {
+            program,
+            layout: layout.clone(),
+            bytes: Vec::new(),
+            stored: HashMap::new(),
+            types: HashMap::new(),
+            decimal_tables: None,
+        }
     }
 
     pub fn address(&self) -> u32 {
@@ -59,6 +68,20 @@ impl<'a> Image<'a> {
 
     pub fn words(&mut self, words: &[Word]) -> Slice {
         self.store(words.iter().flat_map(|word| word.to_le_bytes()).collect(), 8, words.len())
+    }
+
+    /// The addresses of two tables: for each exponent, a byte that is an offset into the second, which holds its scale.
+    /// Where no decimal is short the scale is NaN, which is near nothing.
+    pub fn decimal_tables(&mut self) -> (u32, u32) {
+        if let Some(tables) = self.decimal_tables {
+            return tables;
+        }
+        let offset = |exponent| (decimal::places(exponent).unwrap_or(decimal::SCALES.len()) * size_of::<f64>()) as u8;
+        let offsets: Vec<u8> = (0..=decimal::EXPONENT_MASK).map(offset).collect();
+        let scales: Vec<Word> =
+            decimal::SCALES.iter().chain([&f64::NAN]).map(|scale| scale.to_bits() as Word).collect();
+        let tables = (self.store(offsets, 1, 1).address, self.words(&scales).address);
+        *self.decimal_tables.insert(tables)
     }
 
     pub fn name(&mut self, named: &Named) -> Name {

@@ -15,6 +15,8 @@ pub struct Placement {
     pub offset: u32,
     /// 0 for a map.
     pub cells: u32,
+    /// Where a stat or fact records what play wrote: a byte for each cell, or else a second map.
+    pub origins: Option<u32>,
 }
 
 #[derive(Clone)]
@@ -23,6 +25,9 @@ pub struct Layout {
     /// The address of the first declared actor's row.
     pub rows: u32,
     pub row_size: u32,
+    /// Where the bytes begin that end an actor's row, and the world's.
+    pub row_flags: u32,
+    pub world_flags: u32,
     /// After the last row: a word for each point of an instrumented build.
     pub points: u32,
     pub end: u32,
@@ -45,9 +50,27 @@ impl Layout {
         let mut slots = Vec::new();
         for slot in &program.slots {
             let (size, cells) = (if slot.per_actor { &mut row_size } else { &mut world_size }, cells(program, slot));
-            slots.push(Placement { offset: *size as u32, cells: cells as u32 });
+            let mut placement = Placement { offset: *size as u32, cells: cells as u32, origins: None };
             *size += cells.max(1) * u64::from(WORD);
+            if cells == 0 && slot.is_declared() {
+                placement.origins = Some(*size as u32);
+                *size += u64::from(WORD);
+            }
+            slots.push(placement);
         }
+
+        let (row_flags, world_flags) = (row_size as u32, world_size as u32);
+        row_size += program.everyone() as u64;
+        world_size += program.patches.len() as u64;
+        for (slot, placement) in program.slots.iter().zip(&mut slots) {
+            if placement.cells > 0 && slot.is_declared() {
+                let size = if slot.per_actor { &mut row_size } else { &mut world_size };
+                placement.origins = Some(*size as u32);
+                *size += u64::from(placement.cells);
+            }
+        }
+        let [row_size, world_size] = [row_size, world_size].map(|size| size.next_multiple_of(WORD.into()));
+
         let actors = program.actors.len() as u64;
         if world_size + row_size * actors.max(1) > limits::DECLARED_STATE_BYTES {
             return Err(format!(
@@ -57,7 +80,8 @@ impl Layout {
         }
         let rows = WORLD + world_size as u32;
         let points = rows + (row_size * actors) as u32;
-        Ok(Self { slots, rows, row_size: row_size as u32, points, end: points + program.points as u32 * WORD })
+        let end = points + program.points as u32 * WORD;
+        Ok(Self { slots, rows, row_size: row_size as u32, row_flags, world_flags, points, end })
     }
 }
 

@@ -12,12 +12,12 @@ use wasm_encoder::{self as encoder, ConstExpr, Elements, ValType};
 use wasmparser::{Parser, Payload};
 
 use super::image::{Image, little_endian};
+use crate::limits::COMPONENT_BYTES;
 
 /// Built by `kernel/build.sh`.
 pub const KERNEL: &[u8] = include_bytes!("../../kernel.wasm");
 
 const OP_PREFIX: &str = "op_";
-const MOST_DATA_BYTES: usize = 128 << 20;
 
 pub struct Generated {
     pub params: Vec<ValType>,
@@ -116,8 +116,8 @@ impl Kernel {
         pack: &Pack,
         image: &Image,
     ) -> Result<Vec<u8>, String> {
-        if image.bytes.len() > MOST_DATA_BYTES {
-            return Err(format!("its tables and text need more than {} MiB", MOST_DATA_BYTES >> 20));
+        if image.bytes.len() > COMPONENT_BYTES {
+            return Err(format!("its tables and text need more than {} MiB", COMPONENT_BYTES >> 20));
         }
         self.append(functions, entries, pack, image).map_err(|error| error.to_string())
     }
@@ -227,7 +227,7 @@ pub fn componentize(core: &[u8]) -> Result<Vec<u8>, String> {
         let world = resolve.select_world(&[package], None)?;
         let mut module = core.to_vec();
         wit_component::embed_component_metadata(&mut module, &resolve, world, wit_component::StringEncoding::UTF8)?;
-        wit_component::ComponentEncoder::default().module(&module)?.encode()
+        wit_component::ComponentEncoder::default().validate(true).module(&module)?.encode()
     };
     wrap().map_err(|error| format!("{error:#}"))
 }

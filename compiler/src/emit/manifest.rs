@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use tagalong_abi::hash;
-use tagalong_wit::manifest::{Enum, Field, Item, Manifest, Signature, State, StateKind, Threshold};
+use tagalong_wit::manifest::{Enum, Field, Item, Luck, Manifest, Signature, State, StateKind, Threshold};
 
 use crate::ir::{self, EnumId, Named, Part, Program, Purpose, Record, Stmt, StmtKind, TaskKind, Type};
 
@@ -35,6 +35,17 @@ pub fn manifest(program: &Program) -> Manifest {
         scheduled: scheduled
             .into_iter()
             .map(|params| signature(program, &program[params], None, String::new()))
+            .collect(),
+        patches: program
+            .patches
+            .iter()
+            .map(|patch| Item { name: patch.named.name.clone(), doc: patch.named.doc.clone() })
+            .collect(),
+        luck: program
+            .lucky()
+            .into_iter()
+            .filter(|named| !named.was.is_empty() || !named.name.starts_with("actor "))
+            .map(|named| Luck { oldest: named.oldest().into(), name: named.name })
             .collect(),
         hash: format!("{:016x}", hash::bytes(&interface)),
         ..describe(program, true)

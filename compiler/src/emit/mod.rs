@@ -9,6 +9,7 @@ mod link;
 mod manifest;
 mod state;
 mod statements;
+mod work;
 mod writer;
 
 use std::collections::HashMap;
@@ -19,13 +20,14 @@ use tagalong_abi::layout::site;
 
 use crate::analysis::calls::Summaries;
 use crate::ir::{FunctionId, Program, TaskId, TaskKind};
+use crate::limits;
 use crate::source::{FileId, Sources, Span};
 use image::Image;
 use layout::Layout;
 use link::Kernel;
 use writer::Writer;
 
-pub use link::{KERNEL, componentize};
+pub use link::KERNEL;
 pub use manifest::manifest;
 
 /// How a generated function is called.
@@ -51,10 +53,34 @@ struct Module<'a> {
     /// Events first, as the kernel wants them.
     tasks: Vec<TaskId>,
     task_positions: HashMap<TaskId, usize>,
+    work: work::Work<'a>,
+    /// The first rule that some host could not load.
+    too_large: Option<TooLarge>,
 }
 
-/// Gives the core module, or why the pack is too large.
-pub fn core_module(program: &Program, summaries: &Summaries, sources: &Sources) -> Result<Vec<u8>, String> {
+pub struct TooLarge {
+    /// The default span if it is the pack as a whole.
+    pub span: Span,
+    pub reason: String,
+}
+
+impl From<String> for TooLarge {
+    fn from(reason: String) -> Self {
+        Self { span: Span::default(), reason }
+    }
+}
+
+/// Gives the component, and the core module inside it.
+pub fn build(program: &Program, summaries: &Summaries, sources: &Sources) -> Result<(Vec<u8>, Vec<u8>), TooLarge> {
+    let core = core_module(program, summaries, sources)?;
+    let component = link::componentize(&core)?;
+    if component.len() > limits::COMPONENT_BYTES {
+        return Err(format!("it is larger than {} MiB", limits::COMPONENT_BYTES >> 20).into());
+    }
+    Ok((component, core))
+}
+
+fn core_module(program: &Program, summaries: &Summaries, sources: &Sources) -> Result<Vec<u8>, TooLarge> {
     let kernel = Kernel::get()?;
     let layout = Layout::of(program)?;
     let mut tasks: Vec<TaskId> = (0..program.tasks.len()).map(TaskId).collect();
@@ -71,15 +97,20 @@ pub fn core_module(program: &Program, summaries: &Summaries, sources: &Sources) 
         files: IndexSet::new(),
         task_positions: tasks.iter().enumerate().map(|(position, &task)| (task, position)).collect(),
         tasks,
+        work: work::Work::new(program),
+        too_large: None,
     };
 
     let mut pack = module.describe();
     let mut functions = Vec::new();
     while let Some(&(function, form)) = module.functions.get_index(functions.len()) {
         functions.push(Writer::generate(&mut module, function, form));
+        if let Some(too_large) = module.too_large.take() {
+            return Err(too_large);
+        }
     }
-    module.finish_description(&mut pack, &functions);
-    kernel.link(&functions, &module.entries.into_iter().collect::<Vec<_>>(), &pack, &module.image)
+    pack.files = module.image.texts(module.files.iter().map(|&file| &sources[file].path));
+    Ok(kernel.link(&functions, &module.entries.into_iter().collect::<Vec<_>>(), &pack, &module.image)?)
 }
 
 impl Module<'_> {

@@ -1,11 +1,11 @@
 //! Reading and writing stats, facts and tags.
 
-use tagalong_abi::layout::{JOURNAL_ENTRY, WORLD, register, row, world};
+use tagalong_abi::layout::{JOURNAL_ENTRY, WORD, WORLD, register, row, world};
 use tagalong_abi::limits::KEYS;
 use wasm_encoder::ValType;
 
 use super::layout::key_count;
-use super::writer::{Writer, half_at, value_type, word_at};
+use super::writer::{Writer, byte_at, half_at, value_type, word_at};
 use crate::ir::{Expr, Place, SlotId, Type};
 use crate::source::Span;
 
@@ -43,8 +43,12 @@ impl Writer<'_, '_> {
 
     /// Pushes the address of a dense cell, less the slot's offset.
     fn push_cell(&mut self, slot: SlotId, place: &[u32]) {
+        self.push_indexed(slot, place, WORD.into());
+    }
+
+    /// Pushes the owner's row, plus `stride` bytes for each cell before this one.
+    fn push_indexed(&mut self, slot: SlotId, place: &[u32], mut stride: i64) {
         self.code().local_get(place[0]);
-        let mut stride = 8;
         for (key, &local) in self.program[slot].keys.iter().zip(&place[1..]).rev() {
             self.code().local_get(local).i64_const(stride).i64_mul().i64_add();
             stride *= key_count(self.program, key) as i64;
@@ -94,6 +98,7 @@ impl Writer<'_, '_> {
             self.push_cell(place.slot, &locals);
             self.code().i32_const(placement.offset as i32).i32_add();
             self.journal_and_store(word, span);
+            self.note_played(place.slot, &locals);
         }
         if let Some(written) = slot.written {
             self.code().local_get(locals[0]);
@@ -101,6 +106,19 @@ impl Writer<'_, '_> {
             self.code().drop();
         }
         self.release(locals.into_iter().chain([word]));
+    }
+
+    /// Only a cell's first write calls the kernel.
+    fn note_played(&mut self, slot: SlotId, place: &[u32]) {
+        let Some(origins) = self.module.layout[slot].origins else { return };
+        self.push_indexed(slot, place, 1);
+        self.code().i32_load8_u(byte_at(origins)).i32_eqz();
+        self.open_if();
+        self.push_indexed(slot, place, 1);
+        self.code().i32_const(origins as i32).i32_add().i64_extend_i32_u();
+        self.op("note_played");
+        self.code().drop();
+        self.close();
     }
 
     /// Takes the address from the stack.

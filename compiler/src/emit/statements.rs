@@ -9,10 +9,12 @@ use crate::source::Span;
 
 impl Writer<'_, '_> {
     pub fn block(&mut self, body: &[Stmt]) {
-        body.iter().for_each(|stmt| self.statement(stmt));
+        for (index, stmt) in body.iter().enumerate() {
+            self.statement(stmt, &body[index + 1..]);
+        }
     }
 
-    fn statement(&mut self, stmt: &Stmt) {
+    fn statement(&mut self, stmt: &Stmt, following: &[Stmt]) {
         let span = stmt.span;
         match &stmt.kind {
             StmtKind::Assign(local, value) => {
@@ -29,7 +31,7 @@ impl Writer<'_, '_> {
                 self.value(value);
                 self.jump(self.frame.exit);
             }
-            StmtKind::Step => self.step(span, |this| {
+            StmtKind::Step => self.step(following, span, |this| {
                 this.zero(this.result_type());
                 this.frame.exit
             }),
@@ -111,14 +113,15 @@ impl Writer<'_, '_> {
         self.close();
     }
 
-    /// Spends a step. If there is none, jumps to where `leave` says.
-    fn step(&mut self, span: Span, leave: impl FnOnce(&mut Self) -> Label) {
+    /// Spends the steps that `following` costs. If there are too few, jumps to where `leave` says.
+    fn step(&mut self, following: &[Stmt], span: Span, leave: impl FnOnce(&mut Self) -> Label) {
+        let cost = self.module.work.steps(following);
         let steps = self.borrow(ValType::I32);
         self.code()
             .i32_const(0)
             .i32_const(0)
             .i32_load(half_at(register::STEPS))
-            .i32_const(1)
+            .i32_const(cost as i32)
             .i32_sub()
             .local_tee(steps);
         self.code().i32_store(half_at(register::STEPS)).local_get(steps).i32_const(0).i32_lt_s();
@@ -136,7 +139,7 @@ impl Writer<'_, '_> {
         next(self, end);
         let item = self.local(item);
         self.code().local_set(item);
-        self.step(span, |_| end);
+        self.step(body, span, |_| end);
         self.loops.push(end);
         self.block(body);
         self.loops.pop();

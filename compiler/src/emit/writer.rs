@@ -7,8 +7,9 @@ use tagalong_abi::layout::{WORD, Word, pair, register};
 use wasm_encoder::{BlockType, InstructionSink, MemArg, ValType};
 
 use super::link::Generated;
-use super::{Form, Module};
+use super::{Form, Module, TooLarge};
 use crate::ir::{Expr, FunctionId, Local, Program, Type};
+use crate::limits;
 use crate::source::Span;
 
 /// A function up to this size is written into its callers.
@@ -49,6 +50,10 @@ pub fn value_type(ty: &Type) -> ValType {
 
 pub fn word_at(offset: u32) -> MemArg {
     MemArg { offset: offset.into(), align: 3, memory_index: 0 }
+}
+
+pub fn byte_at(offset: u32) -> MemArg {
+    MemArg { align: 0, ..word_at(offset) }
 }
 
 pub fn half_at(offset: u32) -> MemArg {
@@ -99,6 +104,11 @@ impl<'m, 'a> Writer<'m, 'a> {
             }
         }
         writer.code().end();
+        if writer.locals.len() > limits::FUNCTION_LOCALS || writer.code.len() > limits::FUNCTION_BYTES {
+            let name = if function.name.is_empty() { "a rule" } else { &function.name };
+            let reason = format!("{name} is too long for a host to load; split it into routines or `def`s");
+            writer.module.too_large.get_or_insert(TooLarge { span: function.span, reason });
+        }
         body.raw(writer.code);
         Generated { result, params, body: body.into_raw_body(), ops: writer.ops }
     }

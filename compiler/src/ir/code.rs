@@ -17,6 +17,8 @@ pub struct Function {
     pub body: Vec<Stmt>,
     /// Its first parameter is an actor who may use only what it knows.
     pub is_walled: bool,
+    /// It chooses what that actor does, where another walled function only shows or says something.
+    pub is_decision: bool,
     /// Its body is put together from many declarations, so a fault in using it is marked at the call.
     pub is_assembled: bool,
 }
@@ -161,6 +163,8 @@ pub enum Builtin {
     /// `(list, scores)`.
     Rank,
     Show,
+    /// `(actor)` as text, which the knowledge wall allows outside decisions.
+    Handle,
     Characters,
     /// `(text, part)`.
     Contains,
@@ -174,8 +178,10 @@ pub enum Builtin {
     PickLine(SlotId),
     /// `(prefix, like)`, with the slot that numbers the names.
     Spawn(SlotId),
-    /// Evaluates its operand on a step budget of its own.
-    Unmetered,
+    /// Whether the kernel only asks if a threshold or unlock is due.
+    OnlyAsking,
+    /// `(actor)` puts what follows behind that actor's wall, and gives whose it was.
+    StandBehindWall,
     /// Calls a function of no parameters, giving 0 if it fails.
     Attempt(FunctionId),
     /// `(actor)` fails: a table has nothing for it.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use tagalong_abi::decimal;
 use tagalong_abi::limits::INT;
 
 use super::{Arithmetic, Builtin, Comparison, Expr, ExprKind, Type};
@@ -115,12 +116,11 @@ impl Expr {
                     Arithmetic::Divide => None,
                 }),
                 (&Number(a), &Number(b)) => Constant::checked_number(match operation {
-                    Arithmetic::Add => a + b,
-                    Arithmetic::Subtract => a - b,
-                    Arithmetic::Multiply => a * b,
-                    Arithmetic::Divide => a / b,
-                    Arithmetic::Remainder if a % b != 0.0 && (a < 0.0) != (b < 0.0) => a % b + b,
-                    Arithmetic::Remainder => a % b,
+                    Arithmetic::Add => decimal::sum(a, b),
+                    Arithmetic::Subtract => decimal::sum(a, -b),
+                    Arithmetic::Multiply => decimal::tidy_product(a * b),
+                    Arithmetic::Divide => decimal::tidy_product(a / b),
+                    Arithmetic::Remainder => decimal::remainder(a, b, a % b),
                     Arithmetic::Min => a.min(b),
                     Arithmetic::Max => a.max(b),
                 }),
@@ -137,9 +137,9 @@ impl Expr {
                 (Builtin::Ceil, &Number(number)) => Constant::checked_int(Some(number.ceil() as i64)),
                 (Builtin::Round, &Number(number)) => Constant::checked_int(Some(number.round() as i64)),
                 (Builtin::Whole, &Number(number)) => Constant::checked_number(number.trunc()),
-                (Builtin::Sqrt, &Number(number)) => Constant::checked_number(number.sqrt()),
+                (Builtin::Sqrt, &Number(number)) => Constant::checked_number(decimal::tidy_product(number.sqrt())),
                 (Builtin::Pow, &Number(base)) => {
-                    Constant::checked_number(libm::pow(base, operands[1].constant()?.number()?))
+                    Constant::checked_number(decimal::tidy_product(libm::pow(base, operands[1].constant()?.number()?)))
                 }
                 (Builtin::Length, Items(items)) => Some(Int(items.len() as i64)),
                 (Builtin::Show, &Int(int)) if operands[0].ty == Type::Int => Some(Text(int.to_string().into())),

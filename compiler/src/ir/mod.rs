@@ -11,6 +11,9 @@ pub use types::Type;
 
 use crate::source::Span;
 
+/// What follows a rule's name in that of the counter which it uses behind the knowledge wall.
+pub const BEHIND_THE_WALL: &str = " behind the wall";
+
 macro_rules! ids {
     ($($id:ident: $field:ident of $item:ty;)*) => {$(
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -88,6 +91,7 @@ pub struct Program {
     /// Thresholds, then unlocks.
     pub watchers: Vec<Watcher>,
     pub every: Vec<Every>,
+    pub patches: Vec<Patch>,
     pub initial_values: Vec<InitialValue>,
     /// Tag and actor.
     pub initial_tags: Vec<(usize, usize)>,
@@ -117,6 +121,18 @@ impl Program {
         self.tags().len()
     }
 
+    /// Everything whose name goes into rolls, each with its kind in front.
+    pub fn lucky(&self) -> Vec<Named> {
+        let counters = self.slots.iter().filter(|slot| slot.purpose == Purpose::Bookkeeping);
+        // The counters that number spawned actors, and those of tools, belong to no declaration.
+        let rules = counters.map(|slot| slot.named.clone()).filter(|named| named.span != Span::default());
+        let mut all: Vec<Named> = rules.chain(self.actors.iter().map(|actor| actor.within("actor ", ""))).collect();
+        all.sort_by(|a, b| a.name.cmp(&b.name));
+        all.dedup_by(|a, b| a.name == b.name);
+        all.retain(|named| !named.name.ends_with(BEHIND_THE_WALL));
+        all
+    }
+
     pub fn first_ability(&self) -> usize {
         self.tags().len() - self[EnumId::ABILITY].members.len()
     }
@@ -125,6 +141,7 @@ impl Program {
 #[derive(Clone, Debug, Default)]
 pub struct Named {
     pub name: String,
+    /// Its former names, oldest first.
     pub was: Vec<String>,
     pub doc: String,
     /// The default span if the compiler declares it.
@@ -134,6 +151,24 @@ pub struct Named {
 impl Named {
     pub fn built_in(name: impl Into<String>, doc: &str) -> Self {
         Self { name: name.into(), doc: doc.into(), ..Self::default() }
+    }
+
+    pub fn oldest(&self) -> &str {
+        self.was.first().unwrap_or(&self.name)
+    }
+
+    /// The name of something that belongs to this, and is renamed with it.
+    pub fn within(&self, before: &str, after: &str) -> Self {
+        let wrap = |name: &String| format!("{before}{name}{after}");
+        Self { name: wrap(&self.name), was: self.was.iter().map(wrap).collect(), doc: String::new(), span: self.span }
+    }
+
+    pub fn add_former_names(&mut self, names: impl IntoIterator<Item = String>) {
+        for name in names {
+            if !self.was.contains(&name) {
+                self.was.push(name);
+            }
+        }
     }
 }
 
@@ -180,7 +215,10 @@ pub struct Slot {
     pub max: Option<f64>,
     /// `(value, owner, keys..)` gives the value within bounds.
     pub clamp: Option<FunctionId>,
-    pub bounds_vary: bool,
+    /// A hash of the bounds as written, if one is computed. A load applies them again only when this has changed.
+    pub computed_bounds: Option<u64>,
+    /// The slot that takes this one's draws behind the knowledge wall.
+    pub behind_wall: Option<SlotId>,
     /// `(owner)` runs after each write.
     pub written: Option<FunctionId>,
 }
@@ -198,9 +236,15 @@ impl Slot {
             min: None,
             max: None,
             clamp: None,
-            bounds_vary: false,
+            computed_bounds: None,
+            behind_wall: None,
             written: None,
         }
+    }
+
+    /// It is a stat or a fact, not state that the compiler keeps for a rule.
+    pub fn is_declared(&self) -> bool {
+        matches!(self.purpose, Purpose::Stat | Purpose::Fact)
     }
 
     pub fn is_sparse(&self) -> bool {
@@ -256,6 +300,12 @@ pub struct Watcher {
 pub struct Every {
     pub name: String,
     pub period: i64,
+    pub run: FunctionId,
+}
+
+#[derive(Clone, Debug)]
+pub struct Patch {
+    pub named: Named,
     pub run: FunctionId,
 }
 

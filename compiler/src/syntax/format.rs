@@ -35,7 +35,10 @@ pub fn format(text: &str) -> String {
         let is_row = depth == 1
             && !is_continued
             && !code.is_empty()
-            && code.iter().all(|token| matches!(token.kind, Kind::Word | Kind::Quoted) && !token.text.contains('\n'));
+            && code[0].text != "was"
+            && code.iter().all(|token| {
+                matches!(token.kind, Kind::Word | Kind::Quoted | Kind::Equals) && !token.text.contains('\n')
+            });
         let comment = tokens.get(code.len()).filter(|token| token.kind == Kind::LineComment);
         lines.push(Line {
             depth: depth.saturating_sub(code.iter().take_while(|token| token.kind == Kind::Close).count())

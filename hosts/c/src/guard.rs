@@ -1,10 +1,10 @@
-//! Keeps panics and bad pointers from crossing into C.
+//! Keeps panics and bad pointers from crossing into C, and the caller's floating-point mode from crossing into Rust.
 
 use std::cell::RefCell;
 use std::ffi::CString;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use tagalong_runtime::{Error, Result};
+use tagalong_runtime::{Error, Result, StandardFloats};
 
 thread_local! {
     /// The last failure's code and message.
@@ -29,6 +29,7 @@ impl<T> Failed for Option<T> {
 }
 
 pub fn guarded<T: Failed>(work: impl FnOnce() -> Result<T>) -> T {
+    let _floats = StandardFloats::begin();
     let result = catch_unwind(AssertUnwindSafe(work))
         .unwrap_or_else(|_| Err(Error::new("internal", "a fault inside libtagalong")));
     result.unwrap_or_else(|error| {

@@ -8,8 +8,7 @@ mod packed_export;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-// `pack.wit` is a link to `wit/`, so that a packaged crate holds the file.
-wit_bindgen::generate!({ path: "pack.wit", world: "pack", skip: ["run", "run-short"], disable_custom_section_link_helpers: true });
+wit_bindgen::generate!({ path: "../wit/pack.wit", world: "pack", skip: ["run", "run-short"], disable_custom_section_link_helpers: true });
 
 pub use exports::tagalong::pack::game::Error;
 
@@ -35,7 +34,7 @@ impl exports::tagalong::pack::game::Guest for Kernel {
     }
 
     fn load(bytes: Vec<u8>) -> Result<(), Error> {
-        save::read(&bytes)
+        engine::load(&bytes)
     }
 
     fn digest() -> u64 {

@@ -12,7 +12,7 @@ use super::Error;
 use crate::engine::{self, Write, clock, output};
 use crate::pack::{self, WORLD_OWNER};
 use crate::state::maps::Key;
-use crate::state::{actors, scratch};
+use crate::state::{actors, patches, scratch};
 use crate::{failure, memory, text, values};
 
 pub fn run(calls: &[f64]) -> Result<&'static [f64], Error> {
@@ -77,7 +77,7 @@ fn make_calls(calls: &[f64]) {
     let (mut position, mut next) = (0, bare_event(calls, 0));
     while position < calls.len() {
         output::begin_result();
-        if next != 0 && !output::is_full() {
+        if next != 0 && !(output::is_full() | patches::are_due()) {
             position += 1;
             engine::run_event(core::mem::replace(&mut next, bare_event(calls, position)), 0);
         } else {

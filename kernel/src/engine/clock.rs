@@ -2,14 +2,30 @@
 
 use tagalong_abi::descriptor::Entry;
 use tagalong_abi::layout::{Word, low, world};
-use tagalong_abi::limits::{self, ADVANCE_STEPS};
+use tagalong_abi::limits::{self, ADVANCE_STEPS, BYTES_PER_STEP};
 
-use super::{follow_up, output, undo, was_plain, watch};
+use super::{follow_up, output, patches, report_failure, undo, was_plain, watch};
 use crate::memory::{self, peek};
 use crate::pack::{self, pack};
 use crate::state::journal::{self, Mark};
-use crate::state::{scratch, timers};
-use crate::{failure, save, text};
+use crate::state::{despawn, scratch, timers, wall};
+use crate::{failure, save};
+
+/// Seeing whether this many `every` rules are due costs a step.
+const RULES_PER_STEP: u32 = 16;
+
+/// What one transaction runs.
+#[derive(Clone, Copy)]
+struct Job {
+    /// The rule to blame for a failure. With none, it only checks conditions.
+    name: Option<Word>,
+    entry: Entry,
+    arguments: u32,
+    /// The actor behind whose wall it runs.
+    behind: Word,
+}
+
+const CONDITIONS_ALONE: Job = Job { name: None, entry: 0, arguments: 0, behind: wall::NOBODY };
 
 struct Advance {
     end: Word,
@@ -30,6 +46,9 @@ pub fn advance(ticks: Word) {
     if ticks < 0 || end > limits::INT {
         return failure::fail("bad-argument", &["`advance` takes 0 or more ticks, and `now` must stay an int"]);
     }
+    if ticks == 0 {
+        return;
+    }
     let (mark, result_start) = (journal::begin(), output::length());
     let advance = |has_snapshot| Advance { end, steps: 0, retained: 0, has_snapshot }.run();
     match advance(false) {
@@ -43,7 +62,7 @@ pub fn advance(ticks: Word) {
             if advance(true).is_err() {
                 let error = failure::take().err();
                 journal::commit();
-                let restored = save::read(&snapshot);
+                let restored = super::load(&snapshot);
                 failure::record(restored.err().or(error));
             }
             journal::commit();
@@ -53,6 +72,13 @@ pub fn advance(ticks: Word) {
 
 impl Advance {
     fn run(&mut self) -> Result<(), Stop> {
+        if patches::run_due() {
+            failure::refill_steps();
+            despawn::carry_out();
+            watch::defer_woken();
+            scratch::reset();
+            self.keep_within_limits()?;
+        }
         while let Some(tick) = self.next_tick() {
             self.tick(tick)?;
         }
@@ -65,7 +91,7 @@ impl Advance {
     fn next_tick(&self) -> Option<Word> {
         let now = peek(world::NOW);
         let mut next = timers::next().map_or(Word::MAX, |timer| timer.due);
-        if pack().ticked != 0 || peek(world::RECHECK) != 0 {
+        if pack().ticked != 0 || watch::has_deferred() {
             next = now + 1;
         }
         for rule in pack::every() {
@@ -78,10 +104,12 @@ impl Advance {
     #[inline(always)]
     fn tick(&mut self, tick: Word) -> Result<(), Stop> {
         journal::overwrite(world::NOW, tick);
+        self.steps += u64::from(pack().every.length / RULES_PER_STEP);
         let mut checked = false;
         for rule in pack::every() {
             if rule.period.word() == 1 || tick % rule.period.word() == 0 {
-                checked |= self.transact(Some(rule.name.word()), rule.run, 0, checked)?;
+                let job = Job { name: Some(rule.name.word()), entry: rule.run, ..CONDITIONS_ALONE };
+                checked |= self.transact(job, checked)?;
             }
         }
         while let Some(timer) = timers::next().filter(|timer| timer.due <= tick) {
@@ -89,43 +117,45 @@ impl Advance {
             // Removed outside the transaction, so that one that fails is not tried again.
             journal::begin();
             timer.remove();
-            checked |= self.transact(Some(task.name.text.word()), task.run, low(timer.arguments), checked)?;
+            let name = Some(task.name.text.word());
+            let job = Job { name, entry: task.run, arguments: low(timer.arguments), behind: timer.behind };
+            checked |= self.transact(job, checked)?;
         }
-        if !checked && (pack().ticked != 0 || peek(world::RECHECK) != 0) && !self.transact(None, 0, 0, false)? {
+        if !checked && (pack().ticked != 0 || watch::has_deferred()) && !self.transact(CONDITIONS_ALONE, false)? {
+            // What this tick made due is still due, and no write would wake it.
             journal::begin();
-            journal::write(world::RECHECK, 1);
+            self.steps += watch::find_due();
+            scratch::reset();
+            self.keep_within_limits()?;
         }
         Ok(())
     }
 
     /// Gives whether it succeeded, and so whether the conditions have been checked on this tick.
     #[inline(always)]
-    fn transact(&mut self, name: Option<Word>, entry: Entry, arguments: u32, checked: bool) -> Result<bool, Stop> {
+    fn transact(&mut self, job: Job, checked: bool) -> Result<bool, Stop> {
         let (mark, result_length) = (journal::begin(), output::length());
         failure::refill_steps();
         if !checked && pack().ticked != 0 {
             memory::call(pack().ticked, 0);
         }
-        if entry != 0 {
-            memory::call(entry, arguments);
+        if job.entry != 0 {
+            wall::stand_behind(job.behind);
+            memory::call(job.entry, job.arguments);
+            wall::stand_behind(wall::NOBODY);
         }
         if !was_plain() {
-            return self.conclude(name, mark, result_length);
+            return self.conclude(job.name, mark, result_length);
         }
-        self.count_steps();
+        self.steps += failure::steps_used() + 1;
         self.keep_within_limits()?;
         Ok(true)
-    }
-
-    #[inline(always)]
-    fn count_steps(&mut self) {
-        self.steps += (limits::STEPS - failure::steps_left().max(0)) as u64 + 1;
     }
 
     #[inline(never)]
     fn conclude(&mut self, name: Option<Word>, mark: Mark, result_length: u32) -> Result<bool, Stop> {
         follow_up(true);
-        self.count_steps();
+        self.steps += failure::steps_used() + 1 + u64::from(scratch::spent()) / BYTES_PER_STEP as u64;
         if output::is_too_long() || output::has_too_many_names() {
             undo(mark);
             return Err(Stop::Failed);
@@ -136,23 +166,11 @@ impl Advance {
         } else {
             undo(mark);
             output::truncate(result_length);
-            self.report_failure(name.unwrap_or_else(watch::last_to_act));
+            report_failure(name.unwrap_or_else(watch::last_to_act));
         }
         scratch::reset();
         self.keep_within_limits()?;
         Ok(succeeded)
-    }
-
-    #[cold]
-    fn report_failure(&mut self, name: Word) {
-        // A failure empties the step budget, whatever was used, so only a runaway rule keeps that charge.
-        let Err(error) = failure::take() else { return };
-        if error.code != "limit" {
-            self.steps -= limits::STEPS as u64;
-        }
-        failure::refill_steps();
-        let arguments = [name, text::make(&error.message)];
-        memory::call(pack().report_failure, memory::address_of(arguments.as_ptr()));
     }
 
     #[inline(always)]

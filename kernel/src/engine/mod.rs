@@ -2,6 +2,7 @@
 
 pub mod clock;
 pub mod output;
+mod patches;
 pub mod rolls;
 pub mod watch;
 
@@ -14,8 +15,8 @@ use crate::failure::{self, Error};
 use crate::memory::{self, Global, peek};
 use crate::state::journal::{self, Mark};
 use crate::state::maps::Key;
-use crate::state::{self, actors, despawn, scratch, slots, tags};
-use crate::{pack, values};
+use crate::state::{self, actors, despawn, scratch, slots, tags, wall};
+use crate::{pack, save, text, values};
 
 static QUEUE: Global<VecDeque<(Entry, u32)>> = Global::new(VecDeque::new());
 static STARTED: Global<bool> = Global::new(false);
@@ -34,20 +35,26 @@ pub fn enqueue(entry: Entry, arguments: Word) {
 
 #[inline(always)]
 fn is_unsettled() -> bool {
-    !QUEUE.get().is_empty() | watch::is_awake() | despawn::is_pending() | (peek(world::RECHECK) != 0)
+    !QUEUE.get().is_empty() | watch::is_awake() | despawn::is_pending() | watch::has_deferred()
+}
+
+fn run_queue() {
+    while !failure::failed()
+        && let Some((entry, arguments)) = QUEUE.get().pop_front()
+    {
+        memory::call(entry, arguments);
+    }
 }
 
 /// Runs queued work and woken conditions until nothing is left to do.
 #[inline(never)]
 fn settle() {
-    if peek(world::RECHECK) != 0 {
-        journal::write(world::RECHECK, 0);
-        watch::wake_everything();
+    if watch::has_deferred() {
+        watch::wake_deferred();
     }
     while !failure::failed() {
-        if let Some((entry, arguments)) = QUEUE.get().pop_front() {
-            memory::call(entry, arguments);
-        } else if !watch::check_woken() {
+        run_queue();
+        if !watch::check_woken() {
             if !despawn::is_pending() {
                 break;
             }
@@ -56,18 +63,11 @@ fn settle() {
     }
     // Only a threshold that `rearm=` has just armed can still be awake. It fires at the next check.
     if watch::is_awake() {
-        watch::sleep();
-        journal::write(world::RECHECK, 1);
+        watch::defer_woken();
     }
 }
 
-/// Runs `body` and, if it gives true, all that follows from it. A failure is left for the caller to [`undo`].
-#[inline(always)]
-fn run(body: impl FnOnce() -> bool) {
-    failure::refill_steps();
-    follow_up(body());
-}
-
+/// Runs all that follows from rules that were accepted. A failure is left for the caller to [`undo`].
 #[inline(never)]
 fn follow_up(is_accepted: bool) {
     if !is_accepted {
@@ -85,13 +85,28 @@ fn was_plain() -> bool {
     !(is_unsettled() | failure::failed() | (scratch::spent() != 0) | journal::is_too_long() | output::is_too_long())
 }
 
-#[inline(never)]
-fn undo(mark: Mark) {
+/// Puts the state back, and drops the work that was waiting.
+fn roll_back(mark: Mark) {
     QUEUE.get().clear();
     watch::sleep();
-    despawn::cancel();
+    wall::stand_behind(wall::NOBODY);
     journal::roll_back(mark);
+}
+
+#[inline(never)]
+fn undo(mark: Mark) {
+    roll_back(mark);
+    despawn::cancel(0);
     scratch::reset();
+}
+
+/// Turns the failure of a rule that has been undone into the outcome `failed`.
+#[cold]
+fn report_failure(rule_name: Word) {
+    let Err(error) = failure::take() else { return };
+    failure::refill_steps();
+    let arguments = [rule_name, text::make(&error.message)];
+    memory::call(pack::pack().report_failure, memory::address_of(arguments.as_ptr()));
 }
 
 /// Ends the outermost transaction. A failure stays recorded.
@@ -108,17 +123,35 @@ fn finish(mark: Mark) {
 #[inline(never)]
 fn change(body: &dyn Fn()) {
     let mark = journal::begin();
-    run(|| {
-        body();
-        true
-    });
+    patches::run_due();
+    failure::refill_steps();
+    body();
+    follow_up(true);
     finish(mark);
 }
 
 pub fn send(event: &Signature, arguments: Word) {
-    run_event(event.run, low(arguments));
+    if state::patches::are_due() {
+        let mark = journal::begin();
+        play(event, arguments);
+        finish(mark);
+    } else {
+        run_event(event.run, low(arguments));
+    }
 }
 
+/// Plays an event, after any patches, and leaves its transaction open.
+fn play(event: &Signature, arguments: Word) {
+    let was_patched = patches::run_due();
+    failure::refill_steps();
+    let is_accepted = memory::call(event.run, low(arguments)) != 0;
+    follow_up(is_accepted);
+    if was_patched && !is_accepted {
+        follow_up(true);
+    }
+}
+
+/// The quick way to play an event, while no patch is due.
 #[inline(always)]
 pub fn run_event(rules: Entry, arguments: u32) {
     let mark = journal::begin();
@@ -135,7 +168,7 @@ pub fn run_event(rules: Entry, arguments: u32) {
 
 pub fn preview(event: &Signature, arguments: Word) {
     let (mark, first_new) = (journal::begin(), pack::pack().actors.length + peek(world::SPAWNED) as u32);
-    run(|| memory::call(event.run, low(arguments)) != 0);
+    play(event, arguments);
     let after_last = pack::pack().actors.length + peek(world::SPAWNED) as u32;
     (first_new..after_last).filter_map(actors::by_id).for_each(output::remember_name);
     undo(mark);
@@ -172,7 +205,7 @@ pub fn spawn(name: &str, like: Word, writes: &[Write], given_tags: Word) {
     }
     change(&|| {
         actors::spawn(name, like, &|actor| {
-            writes.iter().for_each(|write| slots::store(write.slot, actor, write.keys, write.value));
+            writes.iter().for_each(|write| slots::write(write.slot, actor, write.keys, write.value));
             memory::items(given_tags).iter().for_each(|&tag| tags::link(low(tag), actor));
         });
     });
@@ -183,12 +216,13 @@ fn is_valid_name(name: &str) -> bool {
 }
 
 /// Replaces the whole state, or on failure none of it.
-pub fn replace_state(build: &mut dyn FnMut() -> Result<(), Error>) -> Result<(), Error> {
+fn replace_state(build: &mut dyn FnMut() -> Result<(), Error>) -> Result<(), Error> {
     let mark = journal::begin_unlimited();
     failure::refill_steps();
     if let Err(error) = build() {
         failure::record(Some(error));
     }
+    watch::find_due();
     finish(mark);
     *STARTED.get() |= !failure::failed();
     failure::take()
@@ -201,6 +235,10 @@ pub fn start(seed: u64) -> Result<(), Error> {
     })
 }
 
+pub fn load(bytes: &[u8]) -> Result<(), Error> {
+    replace_state(&mut || save::read(bytes))
+}
+
 #[inline(always)]
 pub fn ensure_started() -> Result<(), Error> {
     if *STARTED.get() { Ok(()) } else { start(0) }
@@ -211,12 +249,13 @@ pub fn attempt(entry: Entry) -> Word {
     if failure::failed() {
         return 0;
     }
-    let steps = failure::steps_left();
     let word = memory::call(entry, 0);
-    match failure::take() {
-        Ok(()) => return word,
-        Err(error) if error.code == "limit" => failure::record(Some(error)),
-        Err(_) => memory::poke(tagalong_abi::layout::register::STEPS, steps - 1),
+    if !failure::failed() {
+        return word;
+    }
+    if !failure::is_past_a_limit() {
+        failure::forgive();
+        failure::spend_steps(1);
     }
     values::from_number(0.0)
 }

@@ -4,13 +4,22 @@ use tagalong_abi::descriptor::Slot;
 use tagalong_abi::hash;
 use tagalong_abi::layout::{NONE, Word, high, low, row, world};
 
-use crate::failure;
 use crate::memory::{items, peek};
-use crate::state::slots;
+use crate::state::{slots, wall};
+use crate::{failure, pack};
 
 const COUNTER: [Word; 3] = [0; 3];
 
+/// Where a rule's draws are counted. Behind the wall, what others have drawn must make no difference.
+fn account(slot: &Slot, owner: Word) -> (&Slot, Word) {
+    if slot.behind_wall == 0 || wall::actor() == wall::NOBODY {
+        return (slot, owner);
+    }
+    (&pack::slots()[slot.behind_wall as usize], wall::actor())
+}
+
 fn roll(slot: &Slot, owner: Word) -> u64 {
+    let (slot, owner) = account(slot, owner);
     let counter = slots::load(slot, owner, COUNTER);
     slots::store(slot, owner, COUNTER, counter + 1);
     let actor = if slot.per_actor == 0 { 0 } else { peek(low(owner) + row::NAME_HASH) };
@@ -43,6 +52,7 @@ pub fn pick(slot: &Slot, owner: Word, list: Word) -> Word {
 /// Chooses an eligible line that is unused, starting afresh when none is left. Each is a nonzero hash of its text
 /// paired with its position, and the slot holds the turn on which each hash was used.
 pub fn pick_line(slot: &Slot, owner: Word, eligible: Word) -> Word {
+    let (slot, owner) = account(slot, owner);
     let key = |line: Word| [Word::from(high(line)), 0, 0];
     let used_on = |line: Word| slots::load(slot, owner, key(line));
     let lines = items(eligible);

@@ -4,10 +4,11 @@ use alloc::collections::BinaryHeap;
 use alloc::vec::Vec;
 
 use tagalong_abi::descriptor::{NO_TAG, Watcher};
-use tagalong_abi::layout::{NONE, Word};
+use tagalong_abi::layout::{NONE, Word, high, low, register, world};
 
-use crate::memory::{self, Global};
-use crate::state::tags;
+use crate::memory::{self, Global, peek, poke};
+use crate::state::maps::{self, Index};
+use crate::state::{actors, journal, scratch, tags};
 use crate::{failure, pack};
 
 /// For whom a watcher must be checked.
@@ -35,6 +36,12 @@ static WATCH: Global<Watch> = Global::new(Watch {
     last_to_act: 0,
 });
 
+/// `[watcher, actor's id]` for each check that is due between calls. This is just what [`find_due`] would find, so a save
+/// need not hold it, and a loaded game spends the same steps as one that went on.
+static DEFERRED: Index = Index::new();
+/// Stands for an actor's id where a watcher is woken for all.
+const FOR_ALL: Word = -1;
+
 #[inline(always)]
 pub fn is_awake() -> bool {
     WATCH.get().awake_count != 0
@@ -59,8 +66,70 @@ pub fn wake(index: usize, actor: Word) {
     }
 }
 
-pub fn wake_everything() {
-    (0..pack::watchers().len()).for_each(|index| wake(index, NONE));
+#[inline(always)]
+pub fn has_deferred() -> bool {
+    peek(world::HAS_DEFERRED) != 0
+}
+
+fn defer(index: usize, actor: Word) {
+    let id = if actor == NONE { FOR_ALL } else { high(actor).into() };
+    maps::put(DEFERRED.map(), [index as Word, id, 0], Some(1));
+    journal::write(world::HAS_DEFERRED, 1);
+}
+
+/// Puts off every woken check until the next time that conditions are checked.
+pub fn defer_woken() {
+    while let Some(index) = take_awake(0) {
+        let woken = core::mem::take(&mut WATCH.get().woken[index]);
+        if woken.everyone {
+            defer(index, NONE);
+        } else {
+            woken.actors.into_iter().for_each(|actor| defer(index, actor));
+        }
+    }
+}
+
+pub fn wake_deferred() {
+    journal::write(world::HAS_DEFERRED, 0);
+    for (key @ [index, id, _], _) in maps::entries(DEFERRED.map(), maps::FIRST) {
+        maps::put(DEFERRED.map(), key, None);
+        let actor = if id == FOR_ALL { Some(NONE) } else { actors::by_id(low(id)) };
+        if let Some(actor) = actor {
+            wake(index as usize, actor);
+        }
+    }
+}
+
+/// Asks every watcher whether it is due, each on a budget of its own, and defers those that are or that fail.
+/// Gives the steps that this took.
+pub fn find_due() -> u64 {
+    wake_deferred();
+    sleep();
+    let mut steps = 0;
+    for (index, watcher) in pack::watchers().iter().enumerate() {
+        let mut ask = |actor| {
+            if failure::failed() {
+                return;
+            }
+            scratch::reset();
+            failure::refill_steps();
+            poke(register::ONLY_ASKING, 1u32);
+            let would_act = check(watcher, actor);
+            poke(register::ONLY_ASKING, 0u32);
+            steps += failure::steps_used();
+            let has_failed = failure::take().is_err();
+            scratch::reset();
+            if would_act || has_failed {
+                defer(index, actor);
+            }
+        };
+        if watcher.tag == NO_TAG {
+            ask(NONE);
+        } else {
+            tags::members(watcher.tag).for_each(ask);
+        }
+    }
+    steps
 }
 
 /// Takes the first awake watcher from `from` on.

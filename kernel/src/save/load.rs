@@ -1,39 +1,47 @@
-//! Loading: start as the pack declares, then lay the save over it by name.
+//! Loading: start as the pack declares, then lay what play wrote over it by name.
 
+use alloc::string::String;
 use alloc::vec::Vec;
 
-use tagalong_abi::descriptor::{Slot, purpose};
-use tagalong_abi::hash;
 use tagalong_abi::layout::{NONE, Word, world};
-use tagalong_abi::limits::{self, KEYS};
+use tagalong_abi::save::{self, FORMAT, MAGIC, patch};
+use tagalong_abi::{hash, limits};
 
 use super::reader::{Fate, Read, Reader, allow_loss, damaged, is_retired, resolve};
-use super::{MAGIC, VERSION};
+use super::{bounds, load_slots};
 use crate::failure::{self, Error};
-use crate::pack::{self, WORLD_OWNER, pack};
-use crate::state::maps::{Key, Map};
-use crate::state::{self, actors, journal, scratch, slots, tags, timers};
-use crate::{engine, text};
+use crate::pack::{self, pack};
+use crate::state::maps::Map;
+use crate::state::{self, actors, journal, origins, patches, scratch, tags, timers, wall};
+use crate::{memory, text};
 
+/// Replaces the state, inside a transaction that the caller undoes if this fails.
 pub fn read(save: &[u8]) -> Read<()> {
     let mut reader = open(save)?;
-    let (name, _version, fingerprint) = (reader.text()?, reader.text()?, reader.word()?);
-    if resolve(1, &|_| Some(&pack().name), name).is_none() {
-        return Err(Error::new(
-            "wrong-pack",
-            &["the save belongs to the pack `", name, "`, not `", pack::name(&pack().name), "`"],
-        ));
+    let now = reader.count_up_to(limits::INT as u64)? as Word;
+    state::reset(reader.word()?);
+    journal::write(world::NOW, now);
+
+    let owners = read_actors(&mut reader)?;
+    let mut leavers = Vec::new();
+    for _ in 0..reader.length()? {
+        read_tag(&mut reader, &owners, &mut leavers)?;
     }
-    let mut loader = Loader { reader, owners: Vec::new(), now: 0, filled: Map::new() };
-    engine::replace_state(&mut || {
-        loader.state()?;
-        if fingerprint != pack().fingerprint.word() {
-            state::clamp_all(|_| true);
-        }
-        Ok(())
-    })
+    let rebounded = load_slots::read_all(&mut reader, &owners)?;
+    // Leaving a tag arms its thresholds again.
+    for (tag, actor) in leavers {
+        memory::notify(pack::tags()[tag as usize].changed, actor);
+    }
+    read_timers(&mut reader, now)?;
+    read_patches(&mut reader)?;
+    if !reader.bytes.is_empty() {
+        return Err(damaged());
+    }
+    failure::take()?;
+    bounds::apply(&rebounded)
 }
 
+/// Reads the header.
 fn open(save: &[u8]) -> Read<Reader<'_>> {
     if save.len() > limits::SAVE_BYTES {
         return Err(Error::new("limit", &["the save is larger than 256 MiB"]));
@@ -41,216 +49,199 @@ fn open(save: &[u8]) -> Read<Reader<'_>> {
     if !save.starts_with(MAGIC) {
         return Err(Error::new("corrupt-save", &["this is not a Tagalong save"]));
     }
-    let checked = save.split_last_chunk().filter(|(contents, sum)| hash::bytes(contents).to_le_bytes() == **sum);
-    let Some(contents) = checked.and_then(|(contents, _)| contents.strip_prefix(MAGIC)) else {
+    let Some(contents) = save::contents(save) else {
         return Err(Error::new("corrupt-save", &["the save is cut short or damaged: its checksum does not match"]));
     };
     let mut reader = Reader::new(contents);
     match reader.count_up_to(u32::MAX.into())? {
-        VERSION => Ok(reader),
-        0 => Err(damaged()),
-        newer => Err(Error::new(
-            "newer-save",
-            &["the save has format ", &text::number(newer as f64), ", from a newer Tagalong"],
-        )),
+        0 => return Err(damaged()),
+        format @ ..=FORMAT => reader.has_origins = format > 1,
+        newer => {
+            let format = text::number(newer as f64);
+            return Err(Error::new("newer-save", &["the save has format ", &format, ", from a newer Tagalong"]));
+        }
     }
+    let (name, _version) = (reader.text()?, reader.text()?);
+    if !reader.has_origins {
+        reader.word()?;
+    }
+    if resolve(1, &|_| Some(&pack().name), name).is_none() {
+        let own = pack::name(&pack().name);
+        return Err(Error::new("wrong-pack", &["the save belongs to the pack `", name, "`, not `", own, "`"]));
+    }
+    Ok(reader)
 }
 
-struct Loader<'a> {
-    reader: Reader<'a>,
-    /// The saved actors in order, with `NONE` for a retired one.
-    owners: Vec<Word>,
-    now: Word,
-    /// `[kind, index]` for each actor, tag and slot that the save has filled.
-    filled: Map,
+/// Gives the saved actors in order, with `NONE` for a retired one.
+fn read_actors(reader: &mut Reader) -> Read<Vec<Word>> {
+    let declared = reader.count_up_to(actors::MAX_ID.into())?;
+    let spawned = reader.count_up_to((actors::MAX_ID - pack().actors.length).into())?;
+    journal::write(world::SPAWNED, spawned as Word);
+
+    let mut saved: Vec<(u64, &str)> = Vec::new();
+    for _ in 0..reader.length()? {
+        let (id, name) = (reader.count_up_to(u32::MAX.into())?, reader.text()?);
+        let is_in_order = saved.last().is_none_or(|&(earlier, _)| earlier < id) && id < declared + spawned;
+        if !is_in_order || name.is_empty() || saved.len() as u32 > limits::STATE_BYTES / 128 {
+            return Err(damaged());
+        }
+        saved.push((id, name));
+    }
+
+    let mut owners = Vec::new();
+    for &(id, name) in &saved {
+        let actor = match id.checked_sub(declared) {
+            Some(number) => match actors::by_name(name) {
+                None => actors::create(number as u32, name),
+                Some(namesake) if actors::is_declared(namesake) => {
+                    actors::create(number as u32, &free_name(name, &saved))
+                }
+                Some(_) => return Err(damaged()),
+            },
+            None => declared_actor(reader, name)?,
+        };
+        reader.actors.insert([id as Word, 0, 0], actor);
+        owners.push(actor);
+        failure::take()?;
+    }
+    Ok(owners)
 }
 
-impl Loader<'_> {
-    fn state(&mut self) -> Read<()> {
-        self.now = self.reader.count_up_to(limits::INT as u64)? as Word;
-        state::reset(self.reader.word()?);
-        journal::write(world::NOW, self.now);
-        self.actors()?;
-        for section in [Self::tag, Self::slot, Self::timer] {
-            for _ in 0..self.reader.length()? {
-                section(self)?;
-                failure::take()?;
-                scratch::reset();
-            }
+fn declared_actor<'a>(reader: &mut Reader<'a>, name: &'a str) -> Read<Word> {
+    let names = pack::actor_names();
+    let by_current_name = actors::by_name(name).map(|actor| tagalong_abi::layout::high(actor) as usize);
+    let Some(id) = by_current_name.or_else(|| resolve(names.len(), &|id| names.get(id), name)) else {
+        return allow_loss("actor", name).map(|()| NONE);
+    };
+    reader.claim(names.get(id).ok_or_else(damaged)?, name)?;
+    Ok(pack::declared_actor(id as u32))
+}
+
+/// For a spawned actor whose name the rules now give to a declared one: `ana#1`, or the next that is free.
+fn free_name(name: &str, saved: &[(u64, &str)]) -> String {
+    let key = |name: &str| [hash::bytes(name.as_bytes()) as Word, 0, 0];
+    let mut taken = Map::new();
+    for (_, other) in saved.iter().filter(|(_, other)| other.starts_with(name)) {
+        taken.insert(key(other), 0);
+    }
+    let mut number = 1;
+    while taken.contains_key(&key(&actors::numbered(name, number))) {
+        number += 1;
+    }
+    actors::numbered(name, number)
+}
+
+fn actor_list(reader: &mut Reader) -> Read<Vec<Word>> {
+    let mut kept = Vec::new();
+    for _ in 0..reader.length()? {
+        match reader.actor()? {
+            NONE => {}
+            actor => kept.push(actor),
         }
-        if self.reader.bytes.is_empty() { Ok(()) } else { Err(damaged()) }
+    }
+    Ok(kept)
+}
+
+/// Adds to `leavers` each saved member whom the rules no longer give the tag.
+fn read_tag(reader: &mut Reader, owners: &[Word], leavers: &mut Vec<(u32, Word)>) -> Read<()> {
+    let (name, members) = (reader.name()?, actor_list(reader)?);
+    let listed = if reader.has_origins { Some(actor_list(reader)?) } else { None };
+    let Some(tag) = resolve(pack::named_tags().len(), &|tag| Some(&pack::named_tags()[tag].name), name) else {
+        return if members.is_empty() { Ok(()) } else { allow_loss("tag", name) };
+    };
+    reader.claim(&pack::named_tags()[tag].name, name)?;
+    let tag = tag as u32;
+    for &actor in listed.as_deref().unwrap_or(owners) {
+        if actor != NONE && actors::is_declared(actor) {
+            origins::note_tag_played(tag, actor);
+        }
     }
 
-    /// `was=` can lead two saved names to one place.
-    fn fill(&mut self, place: Key, name: &str) -> Read<()> {
-        let advice = "` and another name that `was=` makes the same. Rename to something that old saves never held";
-        self.filled
-            .insert(place, 0)
-            .map_or(Ok(()), |_| Err(Error::new("incompatible-save", &["the save holds both `", name, advice])))
+    // So far the tag has the members that the rules declare. Moving the saved ones to the back leaves the rest in front.
+    let starting_rank = tags::last_rank(tag);
+    let move_to_back = |actor| {
+        tags::unlink(tag, actor);
+        tags::link(tag, actor);
+    };
+    for actor in members {
+        if !actors::is_declared(actor) || origins::is_tag_played(tag, actor) || tags::has(tag, actor) {
+            move_to_back(actor);
+        } else {
+            leavers.push((tag, actor));
+        }
     }
-
-    fn actors(&mut self) -> Read<()> {
-        let declared = self.reader.count_up_to(actors::MAX_ID.into())?;
-        let spawned = self.reader.count_up_to((actors::MAX_ID - pack().actors.length).into())?;
-        journal::write(world::SPAWNED, spawned as Word);
-        let mut least_id = 0;
-        for _ in 0..self.reader.length()? {
-            let (id, name) = (self.reader.count_up_to(u32::MAX.into())?, self.reader.text()?);
-            if id < least_id
-                || id >= declared + spawned
-                || name.is_empty()
-                || self.owners.len() as u32 > limits::STATE_BYTES / 128
-            {
-                return Err(damaged());
-            }
-            least_id = id + 1;
-            let actor = match (actors::by_name(name), id.checked_sub(declared)) {
-                (Some(actor), _) if actors::is_declared(actor) => actor,
-                (Some(_), _) => return Err(damaged()),
-                (None, Some(number)) => actors::create(number as u32, name),
-                (None, None) => match resolve(pack::actor_names().len(), &|id| Some(&pack::actor_names()[id]), name) {
-                    Some(id) => pack::declared_actor(id as u32),
-                    None => allow_loss("actor", name).map(|()| NONE)?,
-                },
-            };
-            if actor != NONE && actors::is_declared(actor) {
-                self.fill([0, actor, 0], name)?;
-            }
-            self.reader.actors.insert([id as Word, 0, 0], actor);
-            self.owners.push(actor);
-            failure::take()?;
+    while let Some(actor) = tags::members(tag).next().filter(|&actor| tags::rank(tag, actor) <= starting_rank) {
+        if origins::is_tag_played(tag, actor) {
+            tags::unlink(tag, actor);
+        } else {
+            move_to_back(actor);
         }
-        Ok(())
     }
+    failure::take()
+}
 
-    fn tag(&mut self) -> Read<()> {
-        let (name, count) = (self.reader.name()?, self.reader.length()?);
-        let Some(tag) = resolve(pack::named_tags().len(), &|tag| Some(&pack::named_tags()[tag].name), name) else {
-            return (0..count)
-                .try_for_each(|_| if self.reader.actor()? == NONE { Ok(()) } else { allow_loss("tag", name) });
-        };
-        self.fill([1, tag as Word, 0], name)?;
-        let tag = tag as u32;
-        // Only declared actors have tags yet. Those new to the pack keep theirs, behind the saved members.
-        let declared: Vec<Word> = tags::members(tag).collect();
-        declared.iter().for_each(|&actor| tags::unlink(tag, actor));
-        for _ in 0..count {
-            let actor = self.reader.actor()?;
-            if actor != NONE {
-                tags::link(tag, actor);
-            }
-        }
-        declared.iter().filter(|actor| !self.owners.contains(actor)).for_each(|&actor| tags::link(tag, actor));
-        Ok(())
-    }
-
-    fn slot(&mut self) -> Read<()> {
-        let saved_purpose = self.reader.count_up_to(purpose::BOOKKEEPING.into())? as u32;
-        let per_actor = self.reader.count_up_to(1)? as u32;
-        let name = self.reader.name()?;
-        let key_count = self.reader.count_up_to(KEYS as u64)? as u32;
-        let is_alike = |slot: &&Slot| {
-            slot.purpose == saved_purpose && (slot.per_actor == per_actor || saved_purpose == purpose::THRESHOLD)
-        };
-        let found = resolve(
-            pack::slots().len(),
-            &|index| pack::slots().get(index).filter(is_alike).map(|slot| &slot.name),
-            name,
-        );
-        if let Some(index) = found.filter(|_| saved_purpose != purpose::BOOKKEEPING) {
-            self.fill([2, index as Word, 0], name)?;
-        }
-        let slot = found
-            .map(|index| &pack::slots()[index])
-            .filter(|slot| slot.keys.length == key_count && slot.per_actor == per_actor);
-
-        self.reader.type_changed = false;
-        let has_data = self.slot_contents(slot, key_count, per_actor != 0)?;
-        let what = match saved_purpose {
-            purpose::STAT => "stat",
-            purpose::FACT => "fact",
-            purpose::THRESHOLD => "threshold",
-            _ => return self.reader.loss.take().map_or(Ok(()), Err),
-        };
-        if found.is_none() && has_data {
-            return allow_loss(what, name);
-        }
-        self.reader.type_changed |= slot.is_none() && has_data;
-        self.verdict(what, name)
-    }
-
-    fn verdict(&mut self, what: &str, name: &str) -> Read<()> {
-        if self.reader.type_changed && !is_retired(what, name) {
-            let advice = "` has changed type since the save. To drop what was saved, write `retired ";
-            return Err(Error::new("incompatible-save", &["the ", what, " `", name, advice, what, " ", name, "`"]));
-        }
-        self.reader.loss.take().map_or(Ok(()), Err)
-    }
-
-    /// Gives whether the save had anything in it.
-    fn slot_contents(&mut self, slot: Option<&'static Slot>, key_count: u32, per_actor: bool) -> Read<bool> {
-        let ty = slot.map(|slot| pack::ty(slot.ty));
-        let cell_count = self.reader.count_up_to(limits::LIST_ITEMS.into())?;
-        let mut cells = Vec::new();
-        for _ in 0..cell_count {
-            cells.push((self.keys(slot, key_count)?, self.reader.loss.take()));
-        }
-
-        let mut has_data = false;
-        for index in 0..if per_actor { self.owners.len() } else { 1 } {
-            let owner = if per_actor { self.owners[index] } else { WORLD_OWNER };
-            let (slot, ty) = (slot.filter(|_| owner != NONE), ty.filter(|_| owner != NONE));
-            let store = |keys: Option<Key>, fate| {
-                if let (Some(slot), Some(keys), Fate::Kept(word)) = (slot, keys, fate) {
-                    slots::store(slot, owner, keys, word);
-                }
-                scratch::reset();
-            };
-            for (keys, loss) in &mut cells {
-                store(*keys, self.reader.value(ty.filter(|_| keys.is_some()), 0)?);
-                // A cell whose key is gone is no loss while it holds its default.
-                let was_default = key_count > 0 && self.reader.count_up_to(1)? == 1;
-                if loss.is_some() && slot.is_some() && !was_default {
-                    self.reader.loss = loss.take();
-                }
-                has_data = true;
-            }
-            if cell_count == 0 {
-                if let Some(slot) = slot {
-                    slots::each(slot, owner, &mut |keys, _| slots::store(slot, owner, keys, slot.default.word()));
-                }
-                for _ in 0..self.reader.length()? {
-                    store(self.keys(slot, key_count)?, self.reader.value(ty, 0)?);
-                    has_data |= owner != NONE;
-                }
-            }
-        }
-        Ok(has_data)
-    }
-
-    fn keys(&mut self, slot: Option<&'static Slot>, count: u32) -> Read<Option<Key>> {
-        let mut keys = Some([0; KEYS]);
-        for index in 0..count as usize {
-            match (self.reader.value(slot.and_then(|slot| pack::key_types(slot).nth(index)), 0)?, &mut keys) {
-                (Fate::Kept(key), Some(keys)) => keys[index] = key,
-                _ => keys = None,
-            }
-        }
-        Ok(keys)
-    }
-
-    fn timer(&mut self) -> Read<()> {
-        let (due, name) = (self.reader.count_up_to(limits::INT as u64)? as Word, self.reader.name()?);
-        if due <= self.now {
+fn read_timers(reader: &mut Reader, now: Word) -> Read<()> {
+    for _ in 0..reader.length()? {
+        let (due, name) = (reader.count_up_to(limits::INT as u64)? as Word, reader.name()?);
+        if due <= now {
             return Err(damaged());
         }
         let task = resolve(pack::tasks().len(), &|task| Some(&pack::tasks()[task].name), name);
-        self.reader.type_changed = false;
-        match (task, self.reader.value(task.map(|task| pack::ty(pack::tasks()[task].params)), 0)?) {
-            (Some(task), Fate::Kept(arguments)) => timers::add(due, task as Word, arguments),
-            (None, _) => return allow_loss("event", name),
-            _ => {}
+        reader.type_changed = false;
+        let arguments = reader.value(task.map(|task| pack::ty(pack::tasks()[task].params)), 0)?;
+        let behind = if reader.has_origins { read_wall(reader)? } else { wall::NOBODY };
+        match task {
+            Some(task) => {
+                reader.claim(&pack::tasks()[task].name, name)?;
+                if let Fate::Kept(arguments) = arguments {
+                    timers::add(due, task as Word, arguments, behind);
+                }
+                reader.verdict("event", name)?;
+            }
+            None => allow_loss("event", name)?,
         }
-        self.verdict("event", name)
+        failure::take()?;
+        scratch::reset();
     }
+    Ok(())
+}
+
+/// The actor behind whose wall a timer runs.
+fn read_wall(reader: &mut Reader) -> Read<Word> {
+    Ok(actor_list(reader)?.first().copied().unwrap_or(wall::NOBODY))
+}
+
+fn read_patches(reader: &mut Reader) -> Read<()> {
+    let declared = pack::patches();
+    let mut standings: Vec<Option<u64>> = alloc::vec![None; declared.len()];
+    let (mut gone, mut just_gone) = (String::new(), None);
+    let count = if reader.has_origins { reader.length()? } else { 0 };
+    for _ in 0..count {
+        let (name, standing) = (reader.text()?, reader.count_up_to(patch::GONE)?);
+        match resolve(declared.len(), &|index| Some(&declared[index].name), name) {
+            Some(index) => standings[index] = Some(standing),
+            None if standing == patch::WAITING => {}
+            None => {
+                if standing == patch::DONE && !is_retired("patch", name) {
+                    just_gone = Some(name);
+                }
+                gone.push_str(name);
+                gone.push('\n');
+            }
+        }
+        if gone.len() > limits::TEXT_BYTES as usize {
+            return Err(damaged());
+        }
+    }
+    // The new patch may be the old one under another name, and would then run twice.
+    if let Some(name) = just_gone.filter(|_| standings.contains(&None)) {
+        allow_loss("patch", name)?;
+    }
+    patches::set_gone(&gone);
+    for (index, standing) in standings.into_iter().enumerate() {
+        if matches!(standing, None | Some(patch::WAITING)) {
+            patches::await_patch(index);
+        }
+    }
+    Ok(())
 }

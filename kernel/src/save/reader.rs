@@ -4,13 +4,15 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use tagalong_abi::descriptor::{Name, Type, kind};
-use tagalong_abi::layout::{NONE, Word};
+use tagalong_abi::layout::{NONE, WORD, Word, pair};
 use tagalong_abi::limits;
+use tagalong_abi::save::mark;
 
-use super::mark;
 use crate::failure::{self, Error};
+use crate::memory::{address_of, poke};
 use crate::pack::{self, pack};
-use crate::state::maps::Map;
+use crate::state::maps::{Key, Map};
+use crate::state::scratch;
 use crate::{text, values};
 
 /// Deeper than any type that the compiler accepts.
@@ -28,7 +30,11 @@ pub enum Fate {
 
 pub struct Reader<'a> {
     pub bytes: &'a [u8],
+    /// Format 1 does not say what play wrote.
+    pub has_origins: bool,
     names: Vec<&'a str>,
+    /// For each thing in the pack that a saved name has led to, that name.
+    claims: Map,
     /// From `[saved id]` to the actor, or to `NONE` if it is retired.
     pub actors: Map,
     /// Set when a value does not fit its type. Reading goes on past it.
@@ -83,7 +89,8 @@ fn default_of(ty: &Type) -> Option<Word> {
 
 impl<'a> Reader<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
-        Self { bytes, names: Vec::new(), actors: Map::new(), type_changed: false, loss: None }
+        let (names, claims, actors) = (Vec::new(), Map::new(), Map::new());
+        Self { bytes, has_origins: false, names, claims, actors, type_changed: false, loss: None }
     }
 
     fn take(&mut self, count: usize) -> Read<&'a [u8]> {
@@ -140,6 +147,26 @@ impl<'a> Reader<'a> {
         self.actors.get(&[id as Word, 0, 0]).copied().ok_or_else(damaged)
     }
 
+    /// Whether play wrote the value just read.
+    pub fn is_played(&mut self) -> Read<bool> {
+        Ok(!self.has_origins || self.count_up_to(1)? == 1)
+    }
+
+    /// Notes that a saved name leads to the thing with this descriptor. `was` could lead two names there.
+    pub fn claim(&mut self, thing: &'static Name, saved: &'a str) -> Read<()> {
+        self.claim_at([address_of(thing).into(), 0, 0], saved)
+    }
+
+    fn claim_at(&mut self, key: Key, saved: &'a str) -> Read<()> {
+        match self.claims.insert(key, text::lend(saved)).map(crate::memory::text) {
+            Some(other) if other != saved => {
+                let advice = "`, which `was` would make one. Rename to something that old saves never held";
+                Err(Error::new("incompatible-save", &["the save holds both `", other, "` and `", saved, advice]))
+            }
+            _ => Ok(()),
+        }
+    }
+
     fn lose(&mut self, what: &str, name: &str) {
         if self.loss.is_none() {
             self.loss = allow_loss(what, name).err();
@@ -175,20 +202,13 @@ impl<'a> Reader<'a> {
                 let number = Some(values::to_number(self.word()?)).filter(|number| number.is_finite());
                 (kind::NUMBER, Some(values::from_number(number.ok_or_else(damaged)?)))
             }
-            mark::TEXT => (kind::TEXT, Some(text::make(self.text()?))),
+            mark::TEXT => {
+                let saved = Some(self.text()?).filter(|saved| saved.len() <= limits::TEXT_BYTES as usize);
+                (kind::TEXT, Some(text::lend(saved.ok_or_else(damaged)?)))
+            }
             mark::ACTOR => (kind::ACTOR, Some(self.actor()?).filter(|&actor| actor != NONE)),
             mark::MEMBER => (kind::ENUM, self.member(of_kind(kind::ENUM))?),
-            mark::LIST => {
-                let mut list = 0;
-                for _ in 0..self.length()? {
-                    if let Fate::Kept(item) =
-                        self.value(of_kind(kind::LIST).map(|list| pack::ty(list.inner)), depth + 1)?
-                    {
-                        list = values::push(list, item);
-                    }
-                }
-                (kind::LIST, Some(list))
-            }
+            mark::LIST => (kind::LIST, Some(self.list(of_kind(kind::LIST), depth + 1)?)),
             mark::RECORD => (kind::RECORD, self.record(of_kind(kind::RECORD), depth + 1)?),
             _ => return Err(damaged()),
         };
@@ -197,12 +217,37 @@ impl<'a> Reader<'a> {
         Ok(word.filter(|_| of_kind(found).is_some()).map_or(Fate::Dropped, Fate::Kept))
     }
 
+    /// Lists and records take exactly their size, so that whatever fitted in a world fits in working memory.
+    fn list(&mut self, ty: Option<&'static Type>, depth: u32) -> Read<Word> {
+        let saved_length = self.length()?;
+        if saved_length > limits::LIST_ITEMS as usize {
+            return Err(damaged());
+        }
+        let (mut length, address) = (0, scratch::allocate(ty.map_or(0, |_| saved_length as u32 * WORD)));
+        for _ in 0..saved_length {
+            if let Fate::Kept(item) = self.value(ty.map(|list| pack::ty(list.inner)), depth)? {
+                poke(address + length * WORD, item);
+                length += 1;
+            }
+        }
+        Ok(if length == 0 { 0 } else { pair(length, address) })
+    }
+
+    /// Refuses the stat, fact, threshold or event just read, if it lost anything that is not retired.
+    pub fn verdict(&mut self, what: &str, name: &str) -> Read<()> {
+        if self.type_changed && !is_retired(what, name) {
+            let advice = "` has changed type since the save. To drop what was saved, write `retired ";
+            return Err(Error::new("incompatible-save", &["the ", what, " `", name, advice, what, " ", name, "`"]));
+        }
+        self.loss.take().map_or(Ok(()), Err)
+    }
+
     fn member(&mut self, ty: Option<&Type>) -> Read<Option<Word>> {
         let name = self.name()?;
         let Some(ty) = ty else { return Ok(None) };
         let member = resolve_field(ty, name);
         match (member, pack::name(&ty.name)) {
-            (Some(_), _) => {}
+            (Some(member), _) => self.claim_at([address_of(ty).into(), member as Word, 1], name)?,
             (None, "unlock") => self.lose("unlock", name),
             (None, "tag" | "ability") => self.lose("tag", name),
             (None, of) => self.lose("member", &(String::from(of) + "::" + name)),
@@ -228,13 +273,13 @@ impl<'a> Reader<'a> {
             }
         }
         let Some(ty) = ty else { return Ok(None) };
-        let mut record = 0;
+        let record = scratch::allocate(ty.fields.length * WORD);
         for (index, fate) in fates.into_iter().enumerate() {
             let field = fate.or_else(|| default_of(pack::item_type(ty, index)).map(Fate::Kept));
             self.type_changed |= field.is_none();
             let Some(Fate::Kept(word)) = field else { return Ok(None) };
-            record = values::push(record, word);
+            poke(record + index as u32 * WORD, word);
         }
-        Ok(Some(record))
+        Ok(Some(pair(ty.fields.length, record)))
     }
 }

@@ -4,22 +4,30 @@ use alloc::vec::Vec;
 
 use tagalong_abi::descriptor::{Name, Slot, Type, kind, purpose};
 use tagalong_abi::layout::{NONE, Word, high, world};
+use tagalong_abi::save::{mark, patch};
 
-use super::mark;
 use crate::memory::{self, items, peek};
 use crate::pack::{self, WORLD_OWNER, pack};
 use crate::state::maps::{Key, Map};
-use crate::state::{actors, slots, tags, timers};
+use crate::state::origins::{self, Origin};
+use crate::state::{actors, cells, patches, slots, tags, timers, wall};
 use crate::values;
 
-#[derive(Default)]
+type Visit<'a> = dyn FnMut(Key, Word) + 'a;
+
 pub struct Writer {
     pub bytes: Vec<u8>,
     /// From a name's address to its number, so that each is spelt once.
     names: Map,
+    /// A save says what play wrote. The digest does not, since that makes no difference under the same rules.
+    with_origins: bool,
 }
 
 impl Writer {
+    pub fn new(with_origins: bool) -> Self {
+        Self { bytes: Vec::new(), names: Map::new(), with_origins }
+    }
+
     pub fn count(&mut self, mut count: u64) {
         while count >= 0x80 {
             self.bytes.push(count as u8 | 0x80);
@@ -64,11 +72,7 @@ impl Writer {
         }
 
         self.count(pack::everyone().into());
-        for (tag, descriptor) in pack::named_tags().iter().enumerate() {
-            self.name(&descriptor.name);
-            self.count(tags::count(tag as u32) as u64);
-            tags::members(tag as u32).for_each(|actor| self.actor(actor));
-        }
+        (0..pack::everyone()).for_each(|tag| self.tag(tag));
 
         self.count(pack::slots().len() as u64);
         pack::slots().iter().for_each(|slot| self.slot(slot));
@@ -78,46 +82,114 @@ impl Writer {
             self.count(timer.due as u64);
             self.name(&pack::tasks()[timer.task as usize].name);
             self.value(timer.params(), timer.arguments);
+            if timer.behind != wall::NOBODY {
+                self.count(1);
+                self.actor(timer.behind);
+            } else if self.with_origins {
+                self.count(0);
+            }
+        }
+
+        let patch_count = pack::patches().len() + patches::gone().count();
+        if self.with_origins || patch_count > 0 {
+            self.patches(patch_count);
+        }
+    }
+
+    fn tag(&mut self, tag: u32) {
+        self.name(&pack::tags()[tag as usize].name);
+        self.count(tags::count(tag) as u64);
+        tags::members(tag).for_each(|actor| self.actor(actor));
+        if self.with_origins {
+            let is_played = |id: &u32| origins::is_tag_played(tag, pack::declared_actor(*id));
+            self.count((0..pack().actors.length).filter(is_played).count() as u64);
+            (0..pack().actors.length).filter(is_played).for_each(|id| self.count(id.into()));
+        }
+    }
+
+    fn patches(&mut self, count: usize) {
+        self.count(count as u64);
+        for (index, declared) in pack::patches().iter().enumerate() {
+            self.text(pack::name(&declared.name));
+            self.count(if patches::is_waiting(index) { patch::WAITING } else { patch::DONE });
+        }
+        for name in patches::gone() {
+            self.text(name);
+            self.count(patch::GONE);
         }
     }
 
     fn slot(&mut self, slot: &Slot) {
-        // A declared cell is saved even at its default, which a later pack may change.
-        let is_whole = !slots::is_sparse(slot) && slot.purpose <= purpose::FACT;
+        let lists_cells = !cells::is_sparse(slot) && slot.purpose <= purpose::FACT;
         self.count(slot.purpose.into());
         self.count(slot.per_actor.into());
         self.name(&slot.name);
         self.count(slot.keys.length.into());
-        self.count(if is_whole { slot.cells.into() } else { 0 });
-        if is_whole {
-            (0..slot.cells).for_each(|cell| self.keys(slot, slots::keys_of(slot, cell)));
+        if self.with_origins {
+            self.word(slot.computed_bounds.word());
         }
+        self.count(if lists_cells { slot.cells.into() } else { 0 });
+        if lists_cells {
+            (0..slot.cells).for_each(|cell| self.keys(slot, cells::keys_of(slot, cell)));
+        }
+        let write = if lists_cells { Self::cells } else { Self::entries };
         if slot.per_actor == 0 {
-            self.owner(slot, WORLD_OWNER, is_whole);
+            write(self, slot, WORLD_OWNER);
         } else {
-            tags::members(pack::everyone()).for_each(|actor| self.owner(slot, actor, is_whole));
+            tags::members(pack::everyone()).for_each(|actor| write(self, slot, actor));
         }
     }
 
-    fn owner(&mut self, slot: &Slot, owner: Word, is_whole: bool) {
+    fn cells(&mut self, slot: &Slot, owner: Word) {
         let ty = pack::ty(slot.ty);
-        if is_whole {
-            return slots::each(slot, owner, &mut |_, word| {
-                self.value(ty, word);
-                if slot.keys.length > 0 {
-                    self.count(values::equal(ty, word, slot.default.word()).into());
+        slots::each(slot, owner, &mut |keys, word| {
+            self.value(ty, word);
+            if slot.keys.length > 0 {
+                self.count(values::equal(ty, word, slot.default.word()).into());
+            }
+            self.origin(slot, owner, keys);
+        });
+    }
+
+    fn entries(&mut self, slot: &Slot, owner: Word) {
+        let default = slot.default.word();
+        self.entry_list(slot, owner, &|visit| {
+            slots::each(slot, owner, &mut |keys, word| {
+                if word != default {
+                    visit(keys, word);
                 }
             });
-        }
-        let mut entries = 0;
-        slots::each(slot, owner, &mut |_, word| entries += u64::from(word != slot.default.word()));
-        self.count(entries);
-        slots::each(slot, owner, &mut |keys, word| {
-            if word != slot.default.word() {
-                self.keys(slot, keys);
-                self.value(ty, word);
-            }
         });
+        if self.with_origins {
+            self.entry_list(slot, owner, &|visit| {
+                origins::each_exception(slot, owner, &mut |keys, origin| {
+                    if origin == Origin::Played {
+                        visit(keys, default);
+                    }
+                });
+            });
+        }
+    }
+
+    /// `each` goes through the entries, once to count them and once to write them.
+    #[inline(never)]
+    fn entry_list(&mut self, slot: &Slot, owner: Word, each: &dyn Fn(&mut Visit)) {
+        let mut count = 0;
+        each(&mut |_, _| count += 1);
+        self.count(count);
+        if count > 0 {
+            each(&mut |keys, word| {
+                self.keys(slot, keys);
+                self.value(pack::ty(slot.ty), word);
+                self.origin(slot, owner, keys);
+            });
+        }
+    }
+
+    fn origin(&mut self, slot: &Slot, owner: Word, keys: Key) {
+        if self.with_origins {
+            self.count((origins::of(slot, owner, keys) == Origin::Played).into());
+        }
     }
 
     fn keys(&mut self, slot: &Slot, keys: Key) {

@@ -7,6 +7,7 @@ use tagalong_abi::hash;
 use tagalong_abi::layout::{NONE, WORD, Word, high, low, pair, row, world};
 
 use super::maps::{self, Index};
+use super::origins::Origin;
 use super::{journal, owned, slots, tags};
 use crate::memory::{self, peek, poke};
 use crate::pack::{self, WORLD_OWNER, pack};
@@ -39,17 +40,17 @@ pub fn by_name(wanted: &str) -> Option<Word> {
 }
 
 fn index(actor: Word, entry: Option<Word>) {
-    maps::put(BY_NAME.map(), [peek(low(actor) + row::NAME_HASH), actor, 0], entry);
+    maps::put(BY_NAME.map(), [hash::bytes(name(actor).as_bytes()) as Word, actor, 0], entry);
     if !is_declared(actor) {
         maps::put(BY_ID.map(), [high(actor).into(), 0, 0], entry);
     }
 }
 
 /// Makes an actor of a vacant row, waking nothing.
-pub fn install(actor: Word, name: &str) {
+pub fn install(actor: Word, name: &str, oldest_name: &str) {
     journal::write(low(actor) + row::ACTOR, actor);
     journal::write(low(actor) + row::NAME, owned::keep_text(name));
-    journal::write(low(actor) + row::NAME_HASH, hash::bytes(name.as_bytes()) as Word);
+    journal::write(low(actor) + row::NAME_HASH, hash::bytes(oldest_name.as_bytes()) as Word);
     slots::fill_row(actor, !is_declared(actor));
     index(actor, Some(actor));
     tags::link(pack::everyone(), actor);
@@ -59,7 +60,7 @@ pub fn install(actor: Word, name: &str) {
 pub fn create(number: u32, name: &str) -> Word {
     let actor = pair(pack().actors.length + number, journal::allocate(pack().row_size));
     (0..pack().row_size / WORD).for_each(|word| poke::<Word>(low(actor) + word * WORD, 0));
-    install(actor, name);
+    install(actor, name, name);
     actor
 }
 
@@ -88,7 +89,7 @@ pub fn spawn(name: &str, like: Word, adjust: &dyn Fn(Word)) -> Word {
         (0..pack::everyone()).filter(|&tag| tags::has(tag, like)).for_each(|tag| tags::link(tag, actor));
     }
     adjust(actor);
-    slots::clamp_row(actor, |_| true);
+    slots::clamp_row(actor, Origin::Played);
     for (tag, descriptor) in pack::tags().iter().enumerate() {
         if tags::has(tag as u32, actor) {
             memory::notify(descriptor.changed, actor);
@@ -97,12 +98,16 @@ pub fn spawn(name: &str, like: Word, adjust: &dyn Fn(Word)) -> Word {
     actor
 }
 
+pub fn numbered(prefix: &str, number: Word) -> String {
+    String::from(prefix) + "#" + &text::number(number as f64)
+}
+
 /// The name of the next actor that a rule spawns as `prefix`: `wolf#1`, `wolf#2`.
 pub fn next_name(counter: &Slot, prefix: &str) -> String {
     let mut number = slots::load(counter, WORLD_OWNER, [0; 3]);
     loop {
         number += 1;
-        let name = String::from(prefix) + "#" + &text::number(number as f64);
+        let name = numbered(prefix, number);
         if by_name(&name).is_none() {
             slots::store(counter, WORLD_OWNER, [0; 3], number);
             return name;

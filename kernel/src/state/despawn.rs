@@ -1,15 +1,20 @@
 //! Removing actors as a call ends, with every reference to them.
 
 use alloc::vec::Vec;
+use core::cell::Cell;
 
 use tagalong_abi::descriptor::{Slot, Type, kind};
 use tagalong_abi::layout::{NONE, Word};
 
-use super::{actors, scratch, slots, tags, timers};
+use super::maps::Key;
+use super::{actors, origins, scratch, slots, tags, timers};
 use crate::engine::output;
 use crate::memory::{self, Global, items};
 use crate::pack::{self, WORLD_OWNER};
 use crate::{failure, values};
+
+/// Looking through this many values for actors costs a step.
+const VALUES_PER_STEP: usize = 16;
 
 static DOOMED: Global<Vec<Word>> = Global::new(Vec::new());
 
@@ -29,8 +34,13 @@ pub fn is_pending() -> bool {
     !DOOMED.get().is_empty()
 }
 
-pub fn cancel() {
-    DOOMED.get().clear();
+pub fn request_count() -> usize {
+    DOOMED.get().len()
+}
+
+/// Cancels all requests but the first `kept`.
+pub fn cancel(kept: usize) {
+    DOOMED.get().truncate(kept);
 }
 
 fn is_gone(actor: Word) -> bool {
@@ -44,45 +54,58 @@ pub fn carry_out() {
         (0..=pack::everyone()).for_each(|tag| tags::set(tag, actor, false));
         is_first_request
     });
+    let looked_at = Cell::new(pack::slots().len());
     for slot in pack::slots() {
         if pack::ty(slot.ty).holds_actors != 0 || pack::key_types(slot).any(|key| key.holds_actors != 0) {
             if slot.per_actor == 0 {
-                scrub_slot(slot, WORLD_OWNER);
+                scrub_slot(slot, WORLD_OWNER, &looked_at);
             } else {
-                tags::members(pack::everyone()).for_each(|owner| scrub_slot(slot, owner));
+                tags::members(pack::everyone()).for_each(|owner| scrub_slot(slot, owner, &looked_at));
             }
         }
     }
-    timers::rewrite(&scrub);
+    timers::rewrite(&|params, arguments| scrub(params, arguments, &looked_at));
+    failure::spend_steps(looked_at.get() / VALUES_PER_STEP);
     for actor in doomed {
         output::remember_name(actor);
         actors::remove(actor);
     }
 }
 
-fn scrub_slot(slot: &Slot, owner: Word) {
+fn scrub_slot(slot: &Slot, owner: Word, looked_at: &Cell<usize>) {
+    looked_at.update(|count| count + 1);
+    let is_key_gone = |keys: Key| pack::key_types(slot).zip(keys).any(|(ty, key)| scrub(ty, key, looked_at).is_none());
     slots::each(slot, owner, &mut |keys, word| {
-        let key_is_gone = pack::key_types(slot).zip(keys).any(|(ty, key)| scrub(ty, key).is_none());
-        let kept = if key_is_gone { None } else { scrub(pack::ty(slot.ty), word) };
-        if kept != Some(word) {
-            slots::store(slot, owner, keys, kept.unwrap_or(slot.default.word()));
-            memory::notify(slot.written, owner);
+        if is_key_gone(keys) {
+            slots::erase(slot, owner, keys);
+        } else {
+            match scrub(pack::ty(slot.ty), word, looked_at) {
+                Some(kept) if kept == word => return,
+                kept => slots::write(slot, owner, keys, kept.unwrap_or(slot.default.word())),
+            }
+        }
+        memory::notify(slot.written, owner);
+    });
+    origins::each_exception(slot, owner, &mut |keys, _| {
+        if is_key_gone(keys) {
+            slots::erase(slot, owner, keys);
         }
     });
 }
 
 /// The value without the actors that are gone, or `None` if it cannot do without them.
-fn scrub(ty: &Type, word: Word) -> Option<Word> {
+fn scrub(ty: &Type, word: Word, looked_at: &Cell<usize>) -> Option<Word> {
+    looked_at.update(|count| count + 1);
     if ty.holds_actors == 0 || word == NONE {
         return Some(word);
     }
     match ty.kind {
         kind::ACTOR => (!is_gone(word)).then_some(word),
-        kind::OPTIONAL => Some(scrub(pack::ty(ty.inner), word).unwrap_or(NONE)),
+        kind::OPTIONAL => Some(scrub(pack::ty(ty.inner), word, looked_at).unwrap_or(NONE)),
         _ => {
             let mut rebuilt = None;
             for (index, &item) in items(word).iter().enumerate() {
-                let kept = scrub(pack::item_type(ty, index), item);
+                let kept = scrub(pack::item_type(ty, index), item, looked_at);
                 if kept.is_none() && ty.kind == kind::RECORD {
                     return None;
                 }

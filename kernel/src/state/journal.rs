@@ -4,7 +4,7 @@
 
 use alloc::vec::Vec;
 
-use tagalong_abi::layout::{JOURNAL_ENTRY, Word, register};
+use tagalong_abi::layout::{JOURNAL_ENTRY, WORD, Word, register};
 use tagalong_abi::limits::{STATE_BYTES, WRITES};
 
 use super::maps::{self, Key};
@@ -60,6 +60,13 @@ pub fn write(address: u32, word: Word) {
         overwrite(address, word);
         check_size();
     }
+}
+
+pub fn write_byte(address: u32, byte: u8) {
+    let word_address = address & !(WORD - 1);
+    let mut bytes = peek(word_address).to_le_bytes();
+    bytes[(address - word_address) as usize] = byte;
+    write(word_address, Word::from_le_bytes(bytes));
 }
 
 #[inline(always)]

@@ -51,6 +51,29 @@ pub fn reset() {
     }
 }
 
+/// How far the memory was taken at some moment.
+#[derive(Clone, Copy)]
+pub struct Level {
+    next: u32,
+    end: u32,
+    chunks: usize,
+    spent: u32,
+}
+
+pub fn level() -> Level {
+    let scratch = SCRATCH.get();
+    Level { next: scratch.next, end: scratch.end, chunks: scratch.chunks.len(), spent: scratch.spent }
+}
+
+/// Gives up all that was allocated since.
+pub fn fall_to(level: Level) {
+    let scratch = SCRATCH.get();
+    for (address, bytes) in scratch.chunks.drain(level.chunks..) {
+        memory::free(address, bytes);
+    }
+    (scratch.next, scratch.end, scratch.spent) = (level.next, level.end, level.spent);
+}
+
 impl Scratch {
     fn add_chunk(&mut self, bytes: u32) {
         self.next = memory::allocate(bytes);

@@ -1,41 +1,35 @@
 //! Reading and writing stats and facts by descriptor. Generated code handles plain dense ones itself.
 
 use tagalong_abi::descriptor::{Slot, purpose};
-use tagalong_abi::layout::{WORD, Word, low};
-use tagalong_abi::limits::KEYS;
+use tagalong_abi::layout::{WORD, Word, high};
 
+use super::cells::{address, cell, is_sparse, keys_of};
 use super::maps::{self, Key};
+use super::origins::{self, Origin};
 use super::{journal, owned};
 use crate::memory::{self, peek, poke};
 use crate::pack::{self, WORLD_OWNER};
-use crate::values;
+use crate::{failure, values};
+
+/// Finding this many keys in a map costs a step.
+const KEYS_PER_STEP: u32 = 4;
 
 pub fn of(owner: Word) -> impl Iterator<Item = &'static Slot> {
     pack::slots().iter().filter(move |slot| (slot.per_actor == 0) == (owner == WORLD_OWNER))
 }
 
-pub fn is_sparse(slot: &Slot) -> bool {
-    slot.cells == 0
+pub fn has_computed_bounds(slot: &Slot) -> bool {
+    slot.computed_bounds.word() != 0
 }
 
-pub fn address(slot: &Slot, owner: Word) -> u32 {
-    low(owner) + slot.offset
-}
-
-fn cell(slot: &Slot, owner: Word, keys: Key) -> u32 {
-    let index = pack::key_types(slot).zip(keys).fold(0, |index, (ty, key)| index * ty.fields.length + low(key));
-    address(slot, owner) + index * WORD
-}
-
-/// The keys of a dense slot's cell.
-pub fn keys_of(slot: &Slot, mut cell: u32) -> Key {
-    let mut keys = [0; KEYS];
-    for (key, ty) in keys.iter_mut().zip(pack::key_types(slot)).rev() {
-        let members = ty.fields.length.max(1);
-        *key = Word::from(cell % members);
-        cell /= members;
+/// Fixed bounds come first, so that a computed one reads values that are within theirs.
+#[inline(never)]
+pub fn each_bounded(owner: Word, visit: &mut dyn FnMut(&'static Slot)) {
+    for computed in [false, true] {
+        for slot in of(owner).filter(|slot| slot.clamp != 0 && has_computed_bounds(slot) == computed) {
+            visit(slot);
+        }
     }
-    keys
 }
 
 pub fn load(slot: &Slot, owner: Word, keys: Key) -> Word {
@@ -46,7 +40,7 @@ pub fn load(slot: &Slot, owner: Word, keys: Key) -> Word {
     }
 }
 
-/// Writes without clamping or waking.
+/// Changes the value alone: no bound applies, nothing wakes, and its origin stays to be set.
 pub fn store(slot: &Slot, owner: Word, keys: Key, word: Word) {
     let ty = pack::ty(slot.ty);
     if !is_sparse(slot) {
@@ -60,7 +54,24 @@ pub fn store(slot: &Slot, owner: Word, keys: Key, word: Word) {
     maps::put(map, keys, (!values::equal(ty, word, slot.default.word())).then(|| owned::keep(ty, word)));
 }
 
+/// Stores a value that play gives.
+pub fn write(slot: &Slot, owner: Word, keys: Key, word: Word) {
+    store(slot, owner, keys, word);
+    origins::set(slot, owner, keys, Origin::Played);
+}
+
+/// Leaves the default, as if nothing had ever been there.
+pub fn erase(slot: &Slot, owner: Word, keys: Key) {
+    store(slot, owner, keys, slot.default.word());
+    origins::set(slot, owner, keys, Origin::Start);
+}
+
 pub fn append(slot: &Slot, owner: Word, keys: Key, item: Word) {
+    lengthen(slot, owner, keys, item);
+    origins::set(slot, owner, keys, Origin::Played);
+}
+
+fn lengthen(slot: &Slot, owner: Word, keys: Key, item: Word) {
     let ty = pack::ty(slot.ty);
     if !is_sparse(slot) {
         let cell = cell(slot, owner, keys);
@@ -77,11 +88,11 @@ pub fn append(slot: &Slot, owner: Word, keys: Key, item: Word) {
 
 /// Writes as a rule would: clamped, and waking whatever reads it.
 pub fn assign(slot: &Slot, owner: Word, keys: Key, word: Word) {
-    store(slot, owner, keys, clamp(slot, owner, keys, word));
+    write(slot, owner, keys, clamp(slot, owner, keys, word));
     memory::notify(slot.written, owner);
 }
 
-fn clamp(slot: &Slot, owner: Word, keys: Key, word: Word) -> Word {
+pub fn clamp(slot: &Slot, owner: Word, keys: Key, word: Word) -> Word {
     if slot.clamp == 0 {
         return word;
     }
@@ -107,6 +118,7 @@ pub fn first_keys(slot: &Slot, owner: Word) -> Word {
         list = values::push(list, key);
         from[0] = key + 1;
     }
+    failure::spend_steps((high(list) / KEYS_PER_STEP) as usize);
     list
 }
 
@@ -129,7 +141,8 @@ pub fn fill(owner: Word) {
 pub fn clear_slot(slot: &Slot, owner: Word) {
     let ty = pack::ty(slot.ty);
     if is_sparse(slot) {
-        each(slot, owner, &mut |keys, _| store(slot, owner, keys, slot.default.word()));
+        each(slot, owner, &mut |keys, _| erase(slot, owner, keys));
+        origins::each_exception(slot, owner, &mut |keys, _| erase(slot, owner, keys));
     } else if ty.owns_memory != 0 {
         each(slot, owner, &mut |_, word| owned::release(ty, word));
     }
@@ -140,17 +153,29 @@ pub fn clear(owner: Word) {
     of(owner).for_each(|slot| clear_slot(slot, owner));
 }
 
+/// Gives a new actor another's stats. An untouched default stays one.
 pub fn copy_stats(from: Word, to: Word) {
     for slot in of(to).filter(|slot| slot.purpose == purpose::STAT) {
-        each(slot, from, &mut |keys, word| store(slot, to, keys, word));
+        let copy = |keys, word| {
+            let is_played = origins::of(slot, from, keys) == Origin::Played;
+            if is_played || !values::equal(pack::ty(slot.ty), word, slot.default.word()) {
+                write(slot, to, keys, word);
+            }
+        };
+        each(slot, from, &mut |keys, word| copy(keys, word));
+        origins::each_exception(slot, from, &mut |keys, _| copy(keys, load(slot, from, keys)));
     }
 }
 
-pub fn clamp_row(owner: Word, wanted: fn(&Slot) -> bool) {
-    // Fixed bounds come first, so that a computed one reads values that are within theirs.
-    for vary in [false, true] {
-        for slot in of(owner).filter(|slot| slot.clamp != 0 && (slot.bounds_vary != 0) == vary && wanted(slot)) {
-            each(slot, owner, &mut |keys, word| store(slot, owner, keys, clamp(slot, owner, keys, word)));
-        }
-    }
+/// Applies every bound to a row. A value that one moves takes this origin.
+pub fn clamp_row(owner: Word, origin: Origin) {
+    each_bounded(owner, &mut |slot| {
+        each(slot, owner, &mut |keys, word| {
+            let bounded = clamp(slot, owner, keys, word);
+            if bounded != word {
+                store(slot, owner, keys, bounded);
+                origins::set(slot, owner, keys, origin);
+            }
+        });
+    });
 }

@@ -2,7 +2,7 @@
 
 use tagalong_abi::layout::{Word, high, low, pair, row, world};
 
-use super::journal;
+use super::{journal, origins};
 use crate::memory::{self, peek};
 use crate::pack;
 
@@ -78,6 +78,10 @@ pub fn unlink(tag: u32, actor: Word) {
 
 /// Gives or takes a tag as a rule would, waking whatever reads it.
 pub fn set(tag: u32, actor: Word, wanted: bool) {
+    // Only a declared actor has starting tags, which later rules could change.
+    if high(actor) < pack::pack().actors.length {
+        origins::note_tag_played(tag, actor);
+    }
     if has(tag, actor) != wanted {
         if wanted {
             link(tag, actor)

@@ -20,6 +20,11 @@ pub fn read_argument(path: &Path, limit: usize) -> Result<Vec<u8>> {
     read_at_most(path, limit).map_err(|error| Usage(format!("cannot read `{}`: {error}", path.display())).into())
 }
 
+/// Perforce marks so the files that are not checked out. Replacing a file would not ask for its permission.
+pub fn is_read_only(path: &Path) -> bool {
+    path.metadata().is_ok_and(|metadata| metadata.permissions().readonly())
+}
+
 /// Whoever reads `path` sees the old file or the new one, never a part.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     let write = || {

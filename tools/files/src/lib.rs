@@ -4,7 +4,7 @@ mod bytes;
 mod output;
 mod pack;
 
-pub use bytes::{read_argument, read_at_most, rewrite};
+pub use bytes::{is_read_only, read_argument, read_at_most, rewrite};
 pub use output::Output;
 pub use pack::{PackFiles, display};
 

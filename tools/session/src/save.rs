@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Map, Value, json};
+use tagalong_abi::save::{self, FORMAT, MAGIC, mark, patch};
 use tagalong_runtime::Place;
 
 use crate::words;
 
-const MAGIC: &[u8] = b"TAGALONG";
 const MOST_DEPTH: usize = 40;
 const SECTIONS: [&str; 5] = ["stats", "facts", "thresholds fired", "unlocks", "rolls and lines"];
 
@@ -34,56 +34,86 @@ pub fn describe(save: &[u8]) -> Result<Value> {
 
 pub fn read(save: &[u8]) -> Result<Save> {
     ensure!(save.starts_with(MAGIC), "this is not a Tagalong save");
-    let checked =
-        save.split_last_chunk().filter(|(contents, sum)| tagalong_abi::hash::bytes(contents).to_le_bytes() == **sum);
-    let bytes = checked
-        .and_then(|(contents, _)| contents.strip_prefix(MAGIC))
-        .context("the save is cut short or damaged: its checksum does not match")?;
-    let mut reader = Reader { bytes, names: Vec::new(), actors: HashMap::new() };
-    match reader.count() {
-        Some(1) => reader.whole().context("the save is damaged: its contents do not make sense"),
-        newer => bail!("the save has format {}, from a newer Tagalong", newer.unwrap_or_default()),
+    let bytes = save::contents(save).context("the save is cut short or damaged: its checksum does not match")?;
+    let mut reader = Reader { bytes, has_origins: false, names: Vec::new(), actors: HashMap::new() };
+    match reader.count().unwrap_or_default() {
+        format @ ..=FORMAT => reader.whole(format).context("the save is damaged: its contents do not make sense"),
+        newer => bail!("the save has format {newer}, from a newer Tagalong"),
     }
 }
 
 struct Reader<'a> {
     bytes: &'a [u8],
+    /// Format 1 does not say what play wrote.
+    has_origins: bool,
     names: Vec<&'a str>,
     actors: HashMap<u64, &'a str>,
 }
 
 impl<'a> Reader<'a> {
-    fn whole(&mut self) -> Option<Save> {
-        let (pack, version, _fingerprint, tick, seed) =
-            (self.text()?, self.text()?, self.word()?, self.count()?, self.word()?);
+    fn whole(&mut self, format: u64) -> Option<Save> {
+        self.has_origins = format.checked_sub(1)? > 0;
+        let (pack, version) = (self.text()?, self.text()?);
+        if !self.has_origins {
+            self.word()?;
+        }
+        let (tick, seed) = (self.count()?, self.word()?);
         let (_declared, _spawned) = (self.count()?, self.count()?);
         let actors = self.many(|this| Some((this.count()?, this.text()?)))?;
         self.actors = actors.iter().copied().collect();
         let actors: Vec<&str> = actors.into_iter().map(|(_, name)| name).collect();
-        let tags = self.many(|this| Some((this.name()?.into(), this.many(Self::actor)?.into())))?;
-        let mut save = json!({"format": 1, "pack": pack, "version": version, "tick": tick, "seed": seed, "actors": actors, "tags": Map::from_iter(tags)});
+        let tags = self.many(|this| {
+            let (name, members) = (this.name()?, this.many(Self::actor)?);
+            this.many_since_format_2(Self::actor)?;
+            Some((name.into(), members.into()))
+        })?;
+        let mut save = json!({"format": format, "pack": pack, "version": version, "tick": tick, "seed": seed, "actors": actors, "tags": Map::from_iter(tags)});
         let mut places = Vec::new();
         self.many(|this| this.slot(&actors, &mut places))?;
-        save["timers"] = self
-            .many(|this| Some(json!({"due": this.count()?, "event": this.name()?, "args": this.value(0)?})))?
-            .into();
+        save["timers"] = self.many(Self::timer)?.into();
+        save["patches"] = Map::from_iter(self.many_since_format_2(Self::patch)?).into();
         self.bytes.is_empty().then_some(Save { header: save, places })
+    }
+
+    fn timer(&mut self) -> Option<Value> {
+        let mut timer = json!({"due": self.count()?, "event": self.name()?, "args": self.value(0)?});
+        if let Some(actor) = self.many_since_format_2(Self::actor)?.pop() {
+            timer["behind the wall of"] = actor.into();
+        }
+        Some(timer)
+    }
+
+    fn patch(&mut self) -> Option<(String, Value)> {
+        let name = self.text()?;
+        let standing = if self.count()? == patch::WAITING { "waiting" } else { "done" };
+        Some((name.into(), standing.into()))
     }
 
     fn slot(&mut self, actors: &[&str], places: &mut Vec<Entry>) -> Option<()> {
         let (section, per_actor, name) = (*SECTIONS.get(self.count()? as usize)?, self.count()? == 1, self.name()?);
         let key_count = self.count()?;
+        if self.has_origins {
+            self.word()?;
+        }
         let keys = |this: &mut Self| (0..key_count).map(|_| this.value(0)).collect::<Option<Vec<_>>>();
+        let value = |this: &mut Self, has_default_flag: bool| {
+            let value = this.value(0)?;
+            for _ in 0..u8::from(has_default_flag) + u8::from(this.has_origins) {
+                this.count()?;
+            }
+            Some(value)
+        };
+        let entry = |this: &mut Self| Some((keys(this)?, value(this, false)?));
         let cells = self.many(keys)?;
         let owners = if per_actor { actors.iter().map(|actor| Some(actor.to_string())).collect() } else { vec![None] };
         for actor in owners {
             let entries = if cells.is_empty() {
-                self.many(|this| Some((keys(this)?, this.value(0)?)))?
+                let entries = self.many(entry)?;
+                // These hold the default, and no rule can tell them from keys that were never written.
+                self.many_since_format_2(entry)?;
+                entries
             } else {
-                let cell = |key: &Vec<Value>| {
-                    Some((key.clone(), self.value(0)?)).filter(|_| key_count == 0 || self.count().is_some())
-                };
-                cells.iter().map(cell).collect::<Option<_>>()?
+                cells.iter().map(|key| Some((key.clone(), value(self, key_count > 0)?))).collect::<Option<_>>()?
             };
             for (key, value) in entries {
                 places.push(Entry { section, place: Place { name: name.into(), actor: actor.clone(), key }, value });
@@ -99,6 +129,10 @@ impl<'a> Reader<'a> {
 
     fn many<T>(&mut self, mut read: impl FnMut(&mut Self) -> Option<T>) -> Option<Vec<T>> {
         (0..self.count().filter(|&count| count <= self.bytes.len() as u64)?).map(|_| read(self)).collect()
+    }
+
+    fn many_since_format_2<T>(&mut self, read: impl FnMut(&mut Self) -> Option<T>) -> Option<Vec<T>> {
+        if self.has_origins { self.many(read) } else { Some(Vec::new()) }
     }
 
     fn word(&mut self) -> Option<u64> {
@@ -122,16 +156,19 @@ impl<'a> Reader<'a> {
     }
 
     fn value(&mut self, depth: usize) -> Option<Value> {
-        Some(match self.bytes.split_off_first().filter(|_| depth < MOST_DEPTH)? {
-            0 => Value::Null,
-            mark @ (1 | 2) => (*mark == 2).into(),
-            3 => self.count().map(|zigzag| (zigzag >> 1) as i64 ^ -((zigzag & 1) as i64))?.into(),
-            4 => f64::from_bits(self.word()?).into(),
-            5 => self.text()?.into(),
-            6 => self.actor()?.into(),
-            7 => self.name()?.into(),
-            8 => self.many(|this| this.value(depth + 1))?.into(),
-            9 => Map::from_iter(self.many(|this| Some((this.name()?.into(), this.value(depth + 1)?)))?).into(),
+        Some(match *self.bytes.split_off_first().filter(|_| depth < MOST_DEPTH)? {
+            mark::NONE => Value::Null,
+            mark::FALSE => false.into(),
+            mark::TRUE => true.into(),
+            mark::INT => self.count().map(|zigzag| (zigzag >> 1) as i64 ^ -((zigzag & 1) as i64))?.into(),
+            mark::NUMBER => f64::from_bits(self.word()?).into(),
+            mark::TEXT => self.text()?.into(),
+            mark::ACTOR => self.actor()?.into(),
+            mark::MEMBER => self.name()?.into(),
+            mark::LIST => self.many(|this| this.value(depth + 1))?.into(),
+            mark::RECORD => {
+                Map::from_iter(self.many(|this| Some((this.name()?.into(), this.value(depth + 1)?)))?).into()
+            }
             _ => return None,
         })
     }

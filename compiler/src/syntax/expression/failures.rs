@@ -2,7 +2,7 @@
 
 use super::{Builder, Rule};
 use crate::diagnostic::Code;
-use crate::syntax::spelling::{number_slip, plain_character};
+use crate::syntax::spelling::{is_plain_form_certain, number_slip, plain_character};
 
 /// Other languages' spellings, and ours.
 const SPELLINGS: [(&str, &str); 15] = [
@@ -76,7 +76,9 @@ impl Builder<'_> {
             if written == "is" {
                 diagnostic.help("write `==`, or `has` for a tag").guess(replacement)
             } else {
-                diagnostic.help(format!("write `{}`", right.trim())).fix(replacement)
+                // `=>` may mean "implies", `~=` "nearly", and `!` binds more tightly than `not`.
+                let is_certain = !matches!(written, "=>" | "~=") && (written != "!" || !text.contains("??"));
+                diagnostic.help(format!("write `{}`", right.trim())).offer(replacement, is_certain)
             };
         } else if let Some((written, help)) =
             FOREIGN.iter().find(|(written, _)| rest.starts_with(written) || text[start..].starts_with(written))
@@ -105,7 +107,7 @@ impl Builder<'_> {
                 } else {
                     format!("write `{}`", plain.replace('"', "'"))
                 })
-                .fix(plain.replace('"', "'"));
+                .offer(plain.replace('"', "'"), is_plain_form_certain(text, at));
         } else if let Some((message, Some(spelling))) = number_slip(number) {
             self.diagnostics
                 .add(Code::BadNumber, entry.span_of(number_start, number_start + number.len()), message)

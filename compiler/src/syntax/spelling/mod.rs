@@ -35,7 +35,10 @@ pub fn check(file: FileId, text: &str, tokens: &[Token], diagnostics: &mut Diagn
             Kind::Word if is_hash_comment(token.text) => {
                 in_hash_comment = true;
                 let hashes = token.text.len() - token.text.trim_start_matches('#').len();
-                speller.slip(Code::Syntax, token.start, token.start + hashes, "comments start with `//`").fix("//");
+                speller
+                    .slip(Code::Syntax, token.start, token.start + hashes, "comments start with `//`")
+                    // `#veteran` may be a tag, written as elsewhere.
+                    .offer("//", hashes == token.text.len());
             }
             Kind::Quoted if let Some(spaces) = spaces_after_opening(token.text) => {
                 let start = token.start + OPENING.len();
@@ -93,6 +96,17 @@ pub fn plain_character(character: char) -> Option<(&'static str, &'static str)> 
         '≠' => ("a mathematical sign", "!="),
         _ => return None,
     })
+}
+
+/// Whether the plain form of the character at `at` can mean only what its writer did. `1–5` may be a range, and `1 000` one number.
+pub fn is_plain_form_certain(text: &str, at: usize) -> bool {
+    let follows_a_word = text[..at].ends_with(|before: char| before.is_alphanumeric() || ")]".contains(before));
+    let mut rest = text[at..].chars();
+    match rest.next().and_then(plain_character) {
+        Some((_, "-")) => !follows_a_word,
+        Some((_, " ")) => !(text[..at].ends_with(char::is_numeric) && rest.as_str().starts_with(char::is_numeric)),
+        _ => true,
+    }
 }
 
 /// What is wrong with a number as typed, and its right spelling if there is one.

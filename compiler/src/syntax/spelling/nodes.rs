@@ -1,6 +1,6 @@
 //! Slips within one node.
 
-use super::{Speller, number_slip, plain_character};
+use super::{Speller, is_plain_form_certain, number_slip, plain_character};
 use crate::diagnostic::Code;
 use crate::syntax::tokens::{Kind, Token, is_newline};
 
@@ -70,7 +70,7 @@ impl Speller<'_> {
                         "" => slip.help("delete it"),
                         _ => slip,
                     }
-                    .fix(plain);
+                    .offer(plain, is_plain_form_certain(word.text, at));
                 }
             }
         }
@@ -219,7 +219,8 @@ impl Speller<'_> {
             let message = format!("`{}` takes no `=`", tokens[0].text);
             self.slip(Code::Syntax, if is_spaced { equals.start } else { before.end() }, end, message)
                 .help("drop the `=`")
-                .fix(if is_spaced { "" } else { " " });
+                // `add hp = 5` may mean `set`.
+                .offer(if is_spaced { "" } else { " " }, tokens[0].text != "add");
         }
     }
 
@@ -297,12 +298,7 @@ impl Speller<'_> {
                 .guess(whole);
             return;
         }
-        let slip = self.slip(Code::NeedsQuotes, start, end, "this expression needs quotes");
-        if is_certain {
-            slip.fix(quoted)
-        } else {
-            slip.guess(quoted)
-        };
+        self.slip(Code::NeedsQuotes, start, end, "this expression needs quotes").offer(quoted, is_certain);
     }
 
     fn words(&mut self, tokens: &[Token]) {
@@ -317,6 +313,12 @@ impl Speller<'_> {
             let between = &self.text[start..end];
             let spaced = between.replace(", ", " ").strip_suffix(',').map(|text| text.replace(',', " "));
             let is_tight = !last.text.ends_with(',');
+            let may_be_decimal = commas.iter().any(|word| {
+                word.text
+                    .as_bytes()
+                    .array_windows()
+                    .any(|&[a, b, c]| a.is_ascii_digit() && b == b',' && c.is_ascii_digit())
+            });
             let can_fix = !is_list_of_keys && !between.contains('"');
             let slip = self.slip(Code::Syntax, start, end, "no commas here");
             slip.help(if is_list_of_keys {
@@ -325,7 +327,7 @@ impl Speller<'_> {
                 "separate them with spaces"
             });
             if let Some(spaced) = spaced.filter(|_| can_fix) {
-                slip.fix(if is_tight { spaced + " " } else { spaced });
+                slip.offer(if is_tight { spaced + " " } else { spaced }, !may_be_decimal);
             }
         }
         for word in tokens.iter().filter(|token| token.kind == Kind::Word) {

@@ -56,13 +56,15 @@ impl Searcher<'_> {
         self.world.restart(self.search.seed)?;
         let start: Rc<[u8]> = self.world.save()?.into();
         let (mut seen, mut seen_atoms): (HashSet<_>, HashSet<_>) =
-            ([start.clone()].into(), atoms(&start)?.into_iter().collect());
+            ([self.world.digest()?].into(), atoms(&start)?.into_iter().collect());
         // For each state but the first: the state before it, and the call between them.
         let (mut trail, mut frontier) = (Vec::<(Option<usize>, Call)>::new(), VecDeque::from([(None, 0, start)]));
         let mut explored = Explored::default();
         while let Some((at, depth, state)) = frontier.pop_front() {
             explored.depth = depth;
             self.world.load(&state)?;
+            // Saves of one state can differ in which values play wrote, so states are told apart by their digests.
+            let digest = self.world.digest()?;
             let actors =
                 if self.search.actors.is_empty() { self.world.actors(None)? } else { self.search.actors.clone() };
             let mut moves = Moves { manifest: self.rules.manifest(), actors: &actors, is_sampled: false };
@@ -73,11 +75,12 @@ impl Searcher<'_> {
                 if matches!(self.world.play(&call), Answer::Error(_)) {
                     continue;
                 }
-                let next: Rc<[u8]> = self.world.save()?.into();
-                if next == state {
+                let next_digest = self.world.digest()?;
+                if next_digest == digest {
                     continue;
                 }
-                if seen.insert(next.clone()) {
+                if seen.insert(next_digest) {
+                    let next: Rc<[u8]> = self.world.save()?.into();
                     explored.states += 1;
                     if self.is_met() {
                         let before = std::iter::successors(at, |&at: &usize| trail[at].0).map(|at| trail[at].1.clone());

@@ -1,0 +1,35 @@
+//! The constants of the save format, which `docs/saves.md` describes.
+
+use crate::hash;
+
+pub const MAGIC: &[u8] = b"TAGALONG";
+/// The format that is written. Every earlier one must stay readable.
+pub const FORMAT: u64 = 2;
+
+/// The byte that starts a value.
+pub mod mark {
+    pub const NONE: u8 = 0;
+    pub const FALSE: u8 = 1;
+    pub const TRUE: u8 = 2;
+    pub const INT: u8 = 3;
+    pub const NUMBER: u8 = 4;
+    pub const TEXT: u8 = 5;
+    pub const ACTOR: u8 = 6;
+    pub const MEMBER: u8 = 7;
+    pub const LIST: u8 = 8;
+    pub const RECORD: u8 = 9;
+}
+
+/// How a world stands with a patch.
+pub mod patch {
+    pub const DONE: u64 = 0;
+    pub const WAITING: u64 = 1;
+    /// It was done, and the rules have lacked it since.
+    pub const GONE: u64 = 2;
+}
+
+/// What lies between a save's magic and its checksum, if both are right.
+pub fn contents(save: &[u8]) -> Option<&[u8]> {
+    let (sealed, checksum) = save.split_last_chunk()?;
+    sealed.strip_prefix(MAGIC).filter(|_| hash::bytes(sealed).to_le_bytes() == *checksum)
+}

@@ -1,0 +1,131 @@
+//! What a pack must not take from the thread that calls it: its floating-point mode, and its stack.
+
+use std::cell::Cell;
+
+use corosensei::stack::DefaultStack;
+
+use crate::{Error, Result};
+
+/// Wasmtime lets a guest use 512 KiB. The rest is for the host's own frames, and for compiling.
+const STACK_BYTES: usize = 4 << 20;
+
+/// While this lives, the thread rounds to nearest, keeps tiny numbers and raises no exception, as WebAssembly requires.
+/// Engines and audio libraries change all three.
+pub struct StandardFloats {
+    callers: mode::Mode,
+}
+
+impl StandardFloats {
+    #[inline]
+    #[must_use]
+    pub fn begin() -> Self {
+        let callers = mode::read();
+        if !mode::is_standard(callers) {
+            mode::write(mode::STANDARD);
+        }
+        Self { callers }
+    }
+}
+
+impl Drop for StandardFloats {
+    #[inline]
+    fn drop(&mut self) {
+        if !mode::is_standard(self.callers) {
+            mode::write(self.callers);
+        }
+    }
+}
+
+#[cfg(any(target_arch = "x86_64", target_arch = "x86"))]
+mod mode {
+    use std::arch::asm;
+
+    /// The register MXCSR.
+    pub type Mode = u32;
+    pub const STANDARD: Mode = 0x1f80;
+    /// These only record what has happened.
+    const STATUS_BITS: Mode = 0x3f;
+
+    #[inline]
+    pub fn is_standard(mode: Mode) -> bool {
+        mode & !STATUS_BITS == STANDARD
+    }
+
+    #[inline]
+    pub fn read() -> Mode {
+        let mut mode = 0;
+        // SAFETY: it stores four bytes in `mode`.
+        unsafe { asm!("stmxcsr [{}]", in(reg) &raw mut mode, options(nostack, preserves_flags)) };
+        mode
+    }
+
+    #[inline]
+    pub fn write(mode: Mode) {
+        // SAFETY: the mode is the one that Rust assumes, or the one that the caller already had.
+        unsafe { asm!("ldmxcsr [{}]", in(reg) &raw const mode, options(nostack)) };
+    }
+}
+
+#[cfg(target_arch = "aarch64")]
+mod mode {
+    use std::arch::asm;
+
+    /// The register FPCR.
+    pub type Mode = u64;
+    pub const STANDARD: Mode = 0;
+
+    #[inline]
+    pub fn is_standard(mode: Mode) -> bool {
+        mode == STANDARD
+    }
+
+    #[inline]
+    pub fn read() -> Mode {
+        let mode;
+        // SAFETY: it only reads the register.
+        unsafe { asm!("mrs {}, fpcr", out(reg) mode, options(nostack, preserves_flags)) };
+        mode
+    }
+
+    #[inline]
+    pub fn write(mode: Mode) {
+        // SAFETY: the mode is the one that Rust assumes, or the one that the caller already had.
+        unsafe { asm!("msr fpcr, {}", in(reg) mode, options(nostack)) };
+    }
+}
+
+/// On other processors the thread's mode is taken to be the standard one.
+#[cfg(not(any(target_arch = "x86_64", target_arch = "x86", target_arch = "aarch64")))]
+mod mode {
+    pub type Mode = ();
+    pub const STANDARD: Mode = ();
+
+    pub fn is_standard((): Mode) -> bool {
+        true
+    }
+
+    pub fn read() -> Mode {}
+
+    pub fn write((): Mode) {}
+}
+
+thread_local! {
+    /// Kept between calls. Only the pages that have been used are resident.
+    static SPARE_STACK: Cell<Option<DefaultStack>> = const { Cell::new(None) };
+}
+
+/// Runs guest code, or compiles it, on a stack of its own. An engine's job may have too little left for wasmtime to
+/// stop a runaway guest before the thread overflows.
+#[inline]
+pub(crate) fn apart<T>(work: impl FnOnce() -> T) -> Result<T> {
+    let _floats = StandardFloats::begin();
+    let mut stack = match SPARE_STACK.try_with(Cell::take) {
+        Ok(Some(spare)) => spare,
+        _ => DefaultStack::new(STACK_BYTES)
+            .map_err(|error| Error::new("engine", format!("cannot make a stack for the pack: {error}")))?,
+    };
+    let result = corosensei::on_stack(&mut stack, work);
+    // A thread that is ending keeps nothing.
+    _ = SPARE_STACK.try_with(|spare| spare.set(Some(stack)));
+    Ok(result)
+}
