@@ -17,6 +17,7 @@ from .cases import CASES, Case, as_recorded, sources, write_lines
 from .hosts import HOSTS, REFERENCE, Host, HostError, execute
 
 UPDATE = "hosts/conformance/run --update"
+MODES_CASE = "modes"
 
 
 def arguments() -> argparse.Namespace:
@@ -96,6 +97,10 @@ def compare(hosts: list[Host], cases: list[Case]) -> bool:
 
     passed = on_each(hosts, cases, "printed the record", play)
     passed = on_each(passed, cases, "went on from every host's save", resume)
+    if sensitive := [case for case in cases if case.name == MODES_CASE]:
+        native = [host for host in passed if host.is_native]
+        steady = on_each(native, sensitive, "printed it in every floating-point mode", trials.play_in_every_mode)
+        passed = [host for host in passed if host in steady or not host.is_native]
     calls = sum(len(case.script()) for case in cases)
     print(f"{len(passed)} of {len(hosts)} hosts agree on {calls} calls to {len(cases)} packs.")
     return passed == hosts

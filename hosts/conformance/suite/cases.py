@@ -18,8 +18,8 @@ KEPT_START = 100
 
 def sources() -> dict[str, Path]:
     """Every shipped pack, and the suite's own."""
-    folders = [*sorted(file.parent for file in ROOT.glob("packs/*/pack.kdl")), FOLDER / "conformance/edges"]
-    return {folder.name: folder for folder in folders}
+    files = [*sorted(ROOT.glob("packs/*/pack.kdl")), *sorted(FOLDER.glob("conformance/*/pack.kdl"))]
+    return {file.parent.name: file.parent for file in files}
 
 
 def lines_of(text: str) -> list[str]:

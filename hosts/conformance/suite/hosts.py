@@ -11,6 +11,11 @@ FOLDER = ROOT / "hosts"
 TAGALONG = os.environ.get("TAGALONG") or str(ROOT / "target/debug/tagalong")
 LIBRARY = Path(os.environ.get("TAGALONG_LIB") or ROOT / "target/debug").resolve()
 
+# Runs a player where it can load the library that switches modes.
+WITH_MODES = FOLDER / "c/tools/with-modes"
+# These are defined in `hosts/c/tools/modes.h`.
+FLOAT_MODES = ("flush", "upward", "downward", "toward-zero-and-flush")
+
 # Only so that a host that hangs is named.
 LONGEST_RUN_SECONDS = 1200
 
@@ -65,6 +70,9 @@ class Host:
     takes_core: bool = False
     is_optional: bool = False
     """Even `--strict` goes on without it."""
+    is_native: bool = True
+    """It runs on a game's own thread, so its player makes its calls in the mode that `$FLOAT_MODE` names."""
+    float_mode: str = ""
 
     def missing(self) -> list[str]:
         return [str(need) for need in self.needs if not need.is_met()]
@@ -75,7 +83,8 @@ class Host:
         return script if script.exists() else None
 
     def output(self, pack: Path, script: Path) -> str:
-        return execute([FOLDER / self.player, *self.options, pack, script])
+        in_mode: list[str | Path] = ["env", f"FLOAT_MODE={self.float_mode}", WITH_MODES] if self.float_mode else []
+        return execute([*in_mode, FOLDER / self.player, *self.options, pack, script])
 
 
 class CommandLine(Host):
@@ -94,20 +103,20 @@ _WABT = program("micromamba", variable="WABT")
 _CHROMIUM = program("chromium", "chromium-browser", "google-chrome", variable="CHROMIUM")
 _CROSS = (program("aarch64-linux-gnu-gcc"), program("qemu-aarch64"))
 
-REFERENCE = CommandLine("rust", TAGALONG)
+REFERENCE = CommandLine("rust", TAGALONG, is_native=False)
 
 # The slowest go first.
 HOSTS = (
     Host("aarch64", "wasm2c/play", (_WABT, *_CROSS), ("--aarch64",), takes_core=True),
     Host("wasm2c", "wasm2c/play", (_WABT, _CC), takes_core=True),
-    Host("chromium", "typescript/play-in-browser", (*_NODE, _CHROMIUM)),
+    Host("chromium", "typescript/play-in-browser", (*_NODE, _CHROMIUM), is_native=False),
     Host("pulley", "c/play", (_LIBRARY, _CC), ("--no-jit",)),
     Host("godot", "godot/play", (_LIBRARY, _CC, program(variable="GODOT")), is_optional=True),
-    Host("csharp", "csharp/play", (_LIBRARY, program("dotnet", "micromamba"))),
-    Host("jco", "typescript/play-with-jco", _NODE),
+    Host("csharp", "csharp/play", (_LIBRARY, program("dotnet", "micromamba"), _CC)),
+    Host("jco", "typescript/play-with-jco", _NODE, is_native=False),
     Host("c", "c/play", (_LIBRARY, _CC)),
-    Host("lua", "lua/play", (_LIBRARY, program("luajit"))),
-    Host("python", "python/play"),
-    Host("node", "typescript/play", _NODE),
+    Host("lua", "lua/play", (_LIBRARY, program("luajit"), _CC)),
+    Host("python", "python/play", (_CC,)),
+    Host("node", "typescript/play", _NODE, is_native=False),
     REFERENCE,
 )

@@ -1,9 +1,10 @@
-"""The two things asked of a host: to play a case, and to finish it from another host's save."""
+"""What is asked of a host: to play a case, in any floating-point mode, and to finish it from another host's save."""
 
 import json
+from dataclasses import replace
 
 from .cases import SAVE, Case, as_recorded
-from .hosts import Host, HostError
+from .hosts import FLOAT_MODES, Host, HostError
 
 LOADED = '{"outcomes":[]}'
 
@@ -30,6 +31,14 @@ def play_through(host: Host, case: Case) -> str:
     _compare(script, expected, printed, 1)
     save: str = json.loads(printed[script.index(SAVE)])["value"]
     return save
+
+
+def play_in_every_mode(host: Host, case: Case) -> None:
+    for mode in FLOAT_MODES:
+        try:
+            play_through(replace(host, float_mode=mode), case)
+        except HostError as error:
+            raise Mismatch(f"in the floating-point mode `{mode}`, {error}") from None
 
 
 def resume(host: Host, case: Case, save: str) -> None:

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from suite import trials
 from suite.cases import CASES, SAVE, Case, sources
-from suite.hosts import FOLDER, REFERENCE, Host
+from suite.hosts import FOLDER, HOSTS, REFERENCE, Host, HostError
 
 
 @dataclass(frozen=True)
@@ -53,6 +53,15 @@ def test_only_the_halfway_save_leads_to_the_rest_of_the_record(edges: Case) -> N
     [new_game] = edges.play(REFERENCE, [SAVE])
     with pytest.raises(trials.Mismatch):
         trials.resume(REFERENCE, edges, json.loads(new_game)["value"])
+
+
+@pytest.mark.parametrize("host", [host for host in HOSTS if host.is_native], ids=lambda host: host.name)
+def test_a_native_player_heeds_the_floating_point_mode(edges: Case, host: Host) -> None:
+    """One that ignored it would pass in every mode."""
+    if host.missing():
+        pytest.skip("this host is not installed")
+    with pytest.raises(HostError, match="no floating-point mode called `sideways`"):
+        edges.play(replace(host, float_mode="sideways"), [SAVE])
 
 
 def test_a_record_that_is_cut_short_fails(edges: Case, tmp_path: Path) -> None:
