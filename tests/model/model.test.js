@@ -6,10 +6,18 @@ import * as properties from "./properties/index.js";
 
 const PACKS = 150;
 /** These build packs of their own, or make many calls. */
-const FEWER_PACKS = { additions: 30, formatting: 30, leaks: 60, wall: 60 };
+const FEWER_PACKS = {
+  additions: 30, against: 18, decimals: 10, edits: 40, formatting: 30, harmless: 12, leaks: 60, merges: 12, naming: 49, patches: 15,
+  renames: 12, twins: 60, wall: 60,
+};
 
-const shared = [];
-const trialFor = (seed, { generate }) => (generate ? Trial.generate(seed, generate) : (shared[seed] ??= Trial.generate(seed)));
+/** Properties that want the same kind of pack share its trials, so that each is built once. */
+const shared = new Map();
+
+function trialFor(seed, { generate }) {
+  if (!shared.has(generate)) shared.set(generate, []);
+  return (shared.get(generate)[seed] ??= Trial.generate(seed, generate));
+}
 
 for (const [name, property] of Object.entries(properties)) {
   test(property.claim, () => {

@@ -23,10 +23,11 @@ function readArguments() {
   return { ...values, names, first: Number(positionals[0]), count: Number(positionals[1]) };
 }
 
-function keep(folder, trial, { source, ...disagreement }) {
+function keep(folder, trial, { source, earlier, ...disagreement }) {
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, "pack.kdl"), trial.source);
   if (source) writeFileSync(join(folder, "variant.kdl"), source);
+  if (earlier) writeFileSync(join(folder, "earlier.kdl"), earlier);
   writeFileSync(join(folder, "script.jsonl"), trial.script.map((line) => `${JSON.stringify(line)}\n`).join(""));
   writeFileSync(join(folder, "disagreement.txt"), `${inspect(disagreement, { depth: null, breakLength: 200, maxArrayLength: null, maxStringLength: null })}\n`);
   console.log(`${folder}: ${disagreement.kind}`);
@@ -36,10 +37,11 @@ function soak({ first, count, names, out, shrink: shrinks }) {
   const totals = {};
   let disagreements = 0;
   for (let done = 1, seed = first; done <= count; done++, seed++) {
-    let usual;
+    const trials = new Map();
     for (const name of names) {
       const property = properties[name];
-      const trial = property.generate ? Trial.generate(seed, property.generate) : (usual ??= Trial.generate(seed));
+      if (!trials.has(property.generate)) trials.set(property.generate, Trial.generate(seed, property.generate));
+      const trial = trials.get(property.generate);
       const disagreement = trial.check(property, totals);
       if (!disagreement) continue;
       disagreements += 1;

@@ -17,6 +17,7 @@ export const listOf = (of) => ({ kind: "list", name: `${of.name}...`, of });
 export const same = (a, b) => a.name === b.name;
 export const isNumeric = (type) => type.kind === "int" || type.kind === "number";
 export const isSparse = (stat) => stat.keys.some((key) => key.kind !== "enum");
+export const hasComputedBound = ({ min, max }) => [min, max].some((bound) => bound !== undefined && bound.op !== "literal");
 
 /** What a stat of this type holds without `default=`; undefined if the type has nothing to offer. */
 export function emptyValue(type) {

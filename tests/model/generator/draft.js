@@ -1,4 +1,4 @@
-import { ACTOR, BOOL, INT, NUMBER, TEXT, listOf, optional } from "../types.js";
+import { ACTOR, BOOL, INT, NUMBER, TEXT, enumOf, listOf, optional } from "../types.js";
 import { Dice } from "./dice.js";
 
 const HUGE_INTS = [2 ** 53 - 1, 1 - 2 ** 53, 2 ** 52, 2 ** 31, -(2 ** 31) - 1, 2 ** 32, 94906267, 3037000500];
@@ -22,6 +22,22 @@ export class Draft extends Dice {
   risk = this.pick([0, 0.01, 0.03, 0.08]);
   /** How often an expression behind the wall ignores it. */
   leak = 0;
+  /** Whether the pack is made to be edited. */
+  editable = false;
+
+  /** A draft that knows these finished declarations, for making scripts or further rules. */
+  static over(declarations, seed) {
+    const draft = Object.assign(new Draft(seed), { declarations: [...declarations] });
+    const namesOf = (kind) => draft.all(kind).map(({ name }) => name);
+    return Object.assign(draft, {
+      enums: draft.all("enum").map(({ type }) => type),
+      records: draft.all("record").map(({ type }) => type),
+      actorNames: namesOf("actor"),
+      tagNames: namesOf("tag"),
+      tagType: enumOf("tag", [...namesOf("tag"), ...namesOf("ability")]),
+      unlockType: enumOf("unlock", namesOf("unlock")),
+    });
+  }
 
   fresh(stem) {
     return `${stem}${this.chance(0.3) ? "-n" : ""}${++this.names}`;

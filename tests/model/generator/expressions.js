@@ -133,11 +133,18 @@ export function narrowing(scope) {
   return [compare("!=", variable(unsure), literal(unsure.type, null)), scope.bind(unsure.name, unsure.type.of)];
 }
 
+/** A type that may be put in a text here. */
+function showableType(scope) {
+  const type = scope.draft.scalarType();
+  return scope.walled && type.kind === "actor" ? INT : type;
+}
+
 /** Text and expressions by turns. */
 export function templateParts(scope) {
   const { draft } = scope;
   const words = () => literal(TEXT, draft.value(TEXT));
-  return [words(), ...draft.several(1, 2, () => [exact(makeable(scope, () => draft.scalarType()), scope), words()]).flat()];
+  const shown = () => (scope.self && draft.chance(0.1) ? selfOf(scope) : exact(showableType(scope), scope));
+  return [words(), ...draft.several(1, 2, () => [shown(), words()]).flat()];
 }
 
 export function construct(type, scope, draft) {
@@ -155,13 +162,13 @@ export function construct(type, scope, draft) {
   }
 }
 
-function call(type, scope, draft) {
+export function call(type, scope, draft, kinds = ["def", "value", "curve", "lines"]) {
   const usable = (formula) =>
     same(formula.type, type) &&
     (formula.kind !== "lines" || scope.rolls) &&
     (!scope.walled || formula.stateless || (formula.walled && scope.self) || draft.chance(draft.leak)) &&
     formula.params.every((param) => canMake(param.type, scope));
-  const formula = scope.plain ? undefined : draft.pick(draft.all("def", "value", "curve", "lines").filter(usable));
+  const formula = scope.plain ? undefined : draft.pick(draft.all(...kinds).filter(usable));
   if (!formula) return undefined;
   const args = argumentsFor(formula.params, scope);
   if (scope.walled && formula.walled && scope.self) args[formula.params[0].name] = selfOf(scope);
@@ -302,7 +309,8 @@ const FORMS = {
   ],
   text: [
     [4, (type, scope) => ({ op: "template", type, parts: templateParts(scope) })],
-    [1.5, (type, scope) => gather(type, "join", makeable(scope, () => scope.draft.scalarType()), scope)],
+    [1.5, (type, scope) => gather(type, "join", showableType(scope), scope)],
+    [1.5, (type, scope) => (scope.walled && !scope.handles ? undefined : { op: "handle", type, of: exact(ACTOR, scope) })],
     [0.4, unlockQuestion("hint")],
     [4, call],
   ],

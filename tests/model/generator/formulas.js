@@ -34,16 +34,20 @@ function declareTable(draft) {
   draft.declare({ kind: "table", name: draft.fresh("chart"), type, axes, header, rows, default: fallback, stateless });
 }
 
-/** Parameters and a scope for a formula or routine that is open, is a view, has a point of view, or keeps to one without saying so. */
+/**
+ * Parameters and a scope for a formula or routine. It is `open`; is a `view`; has a point of view (`pov`); keeps to one without
+ * saying so (`own`); reads no state (`stateless`); or has a point of view and may call `handle`, so that no decision can use it (`shown`).
+ */
 export function signature(draft, style) {
-  const params = [...({ pov: [SELF], view: [SELF], own: [{ name: "me", type: ACTOR }] }[style] ?? []), ...draft.params(0, 2)];
+  const params = [...({ pov: [SELF], shown: [SELF], view: [SELF], own: [{ name: "me", type: ACTOR }] }[style] ?? []), ...draft.params(0, 2)];
   const walled = style === "pov" || style === "own";
-  const scope = new Scope(draft, { variables: params, walled: walled || style === "stateless", self: walled ? params[0].name : undefined });
-  return [{ params, walled, pov: style === "pov", view: style === "view", stateless: style === "stateless" }, scope];
+  const self = walled || style === "shown" ? params[0].name : undefined;
+  const scope = new Scope(draft, { variables: params, walled: Boolean(self) || style === "stateless", self, handles: style === "shown" });
+  return [{ params, walled, pov: self === "self", view: style === "view", stateless: style === "stateless" }, scope];
 }
 
 function declareDef(draft) {
-  const [head, outer] = signature(draft, draft.pick(["open", "open", "view", "pov", "own", "stateless"]));
+  const [head, outer] = signature(draft, draft.pick(["open", "open", "view", "pov", "own", "stateless", "shown"]));
   const wanted = draft.chance(0.5) ? draft.pick([INT, NUMBER, BOOL]) : draft.anyType();
   const type = canMake(wanted, outer) ? wanted : INT;
   let scope = outer.with({ depth: 2 });
@@ -85,7 +89,7 @@ function declareValue(draft) {
 }
 
 function declareLines(draft) {
-  const [head, outer] = signature(draft, draft.pick(["open", "pov"]));
+  const [head, outer] = signature(draft, draft.pick(["open", "pov", "pov", "own", "stateless", "stateless", "shown"]));
   const scope = outer.with({ depth: 1, rolls: true });
   const lines = draft.several(1, 6, (index) => {
     const [when, sure] = index > 0 && draft.chance(0.5) ? narrowing(scope) : [undefined, scope];
@@ -118,5 +122,5 @@ export function declareFormulas(draft) {
   }
   draft.measurable = draft.askable;
   declareSome(draft, 1, 3);
-  draft.several(1, 2, () => declareLines(draft));
+  draft.several(1, 3, () => declareLines(draft));
 }

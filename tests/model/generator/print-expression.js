@@ -29,7 +29,8 @@ export const printSet = (set) =>
     keys: () => owned(set),
   })[set.kind]();
 
-function literal({ type, value, bare }) {
+function literal({ type, value, bare, spelling }) {
+  if (spelling) return [SUM, spelling];
   if (value === null) return [ATOM, "none"];
   if (type.kind === "list") return [ATOM, "[]"];
   if (type.kind === "text") return [ATOM, `'${withQuotes(value)}'`];
@@ -84,6 +85,7 @@ const FORMS = {
   random: (node) => [ATOM, `random(${commas([node.low, node.high])})`],
   lookup: (node) => [ATOM, node.table + keyed(node.keys)],
   chance: ofOne,
+  handle: ofOne,
   unlocked: ofOne,
   hint: ofOne,
   progress: ofOne,

@@ -18,13 +18,19 @@ const cell = (node) => (node.op === "literal" && node.type.kind === "text" ? quo
 const properties = (source, names) => names.flatMap((name) => (source[name] ? [`${name}=${code(source[name])}`] : []));
 const fields = (args) => properties(args, Object.keys(args));
 const flag = (source, name) => when(source[name], `${name}=#true`);
+const was = (part) => when(part.was, `was=${quoted(part.was?.join(", "))}`);
+const wasLine = (name, formerNames) => (formerNames?.length > 0 ? [words("was", name, quoted(formerNames.join(", ")))] : []);
+const wasLines = (parts) => parts.flatMap((part) => wasLine(part.name, part.was));
 const params = (declaration) => declaration.params.filter(({ name }) => name !== "self").map(typed);
 
 /** Lines of source: a node with its children. */
 const node = (head, children) => [`${head} {`, ...children.flat().map((line) => `    ${line}`), "}"];
 const statements = (body) => body.flatMap((statement) => STATEMENTS[statement.op](statement));
+const optionalNode = (head, children) => (children.length > 0 ? node(head, children) : [head]);
 const then = (body) => (body.length > 0 ? node("then", statements(body)) : []);
-const grid = (corner, { header, rows }) => [words(corner, header), ...rows.map(({ key, cells }) => words(key, cells.map(cell)))];
+const row = (it) => (it.wasInBlock ? [words(it.key, it.cells.map(cell)), ...wasLine(it.key, it.was)] : [words(it.key, it.cells.map(cell), was(it))]);
+const members = (head, names, { membersWere = {} }) => optionalNode(words(head, names), names.flatMap((name) => wasLine(name, membersWere[name])));
+const grid = (corner, { header, rows }) => [words(corner, header), ...rows.flatMap(row)];
 
 const write = ({ op, place, value }) => words(op, code(place), code(value));
 const membership = ({ op, who, tag }) => words(op, code(who), code(tag));
@@ -33,7 +39,7 @@ const invocation = ({ op, ticks, target, args }) => words(op, ticks && code(tick
 const STATEMENTS = {
   let: (statement) => words("let", typed(statement), code(statement.value)),
   case: (step) => words("case", code(step.when), code(step.value)),
-  require: (guard) => words("require", code(guard.when), `else=${guard.reason}`),
+  require: (guard) => words("require", code(guard.when), `else=${guard.reason}`, was(guard)),
   set: write,
   add: write,
   append: write,
@@ -67,8 +73,8 @@ function actor({ name, stats, tags }) {
 }
 
 function option(it) {
-  const head = words("option", it.name, it.each && `each=${it.each.variable} in=${quoted(printSet(it.each.set))}`, properties(it, ["when"]));
-  return node(head, [statements(it.lets), it.considerations.map(({ reason, weight }) => words("consider", reason, code(weight))), then(it.body)]);
+  const head = words("option", it.name, it.each && `each=${it.each.variable} in=${quoted(printSet(it.each.set))}`, properties(it, ["when"]), was(it));
+  return node(head, [statements(it.lets), it.considerations.map((each) => words("consider", each.reason, code(each.weight), was(each))), then(it.body)]);
 }
 
 function table(it) {
@@ -81,14 +87,14 @@ function reactions(it) {
   return node(words("reactions", it.name, `by=${it.by} changes=${changes} among=${it.among}`, properties(it, ["where", "default"])), grid("trigger", it));
 }
 
-const event = (it) => (it.implied ? [] : node(words(it.kind, it.name, params(it)), statements([...(it.guards ?? []), ...it.body])));
+const event = (it) => (it.implied ? [] : node(words(it.kind, it.name, params(it)), [wasLines(it.params), statements([...(it.guards ?? []), ...it.body])]));
 const modifiers = (it) => it.modifiers.map((each) => words(each.target, `${each.effect}=${code(each.amount)}`, properties(each, ["when"])));
 const points = (all) => all.map(({ x, y }) => words("at", x, y));
 const line = (it) => words("line", quoted(printTemplate(it.parts)), properties(it, ["when"]), when(it.priority, `priority=${it.priority}`));
 
 const DECLARATIONS = {
-  enum: ({ name, type }) => [words("enum", name, type.members)],
-  record: ({ name, type }) => [words("record", name, type.fields.map(typed))],
+  enum: (it) => members(words("enum", it.name), it.type.members, it),
+  record: ({ name, type }) => optionalNode(words("record", name, type.fields.map(typed)), wasLines(type.fields)),
   const: (it) => [words("const", typed(it), cell(it.value))],
   tag: ({ name }) => [words("tag", name)],
   stat,
@@ -112,10 +118,17 @@ const DECLARATIONS = {
   threshold: (it) => node(words("threshold", it.name, it.for && `for=${it.for}`, properties(it, ["when", "rearm"]), flag(it, "once")), statements(it.body)),
   on: (it) => node(words("on", it.trigger, it.id && `id=${it.id}`, properties(it, ["when"])), statements(it.body)),
   every: (it) => node(words("every", it.period, it.id && `id=${it.id}`), statements(it.body)),
+  patch: (it) => node(words("patch", it.name), statements(it.body)),
+  retired: ({ what, within, target }) => [words("retired", what, within ? [within, target].join(what === "member" ? "::" : ".") : target)],
+  comment: ({ text }) => [`// ${text}`],
   decision: (it) => node(words("decision", it.name, params(it)), [statements(it.lets), ...it.options.map(option)]),
 };
 
-const whole = (it) => DECLARATIONS[it.kind](it);
+function whole(it) {
+  const [head, ...rest] = DECLARATIONS[it.kind](it);
+  if (head === undefined) return [];
+  return [rest.length > 0 ? words(head.slice(0, -" {".length), was(it), "{") : words(head, was(it)), ...rest];
+}
 
 const reference = (it) => (["on", "every"].includes(it.kind) ? it.id && `id=${it.id}` : it.name);
 
@@ -124,7 +137,7 @@ function extended(it) {
   if (!reference(it)) return undefined;
   const head = words("extend", it.view ? "view" : it.kind, reference(it));
   const split = (part, least, print) => it[part]?.length > least && [whole({ ...it, [part]: it[part].slice(0, -1) }), node(head, print(it[part].slice(-1)))];
-  if (it.kind === "enum") return [[words("enum", it.name, it.type.members.slice(0, -1))], [words(head, it.type.members.at(-1))]];
+  if (it.kind === "enum") return [whole({ ...it, type: { members: it.type.members.slice(0, -1) } }), members(head, it.type.members.slice(-1), it)];
   return (
     (it.kind === "lines" && split("lines", 1, (last) => last.map(line))) ||
     split("options", 1, (last) => last.map(option)) ||
@@ -146,7 +159,7 @@ function overridden(it) {
   return [whole(emptier), [`override ${head}`, ...rest]];
 }
 
-export function printPack({ declarations }) {
+export function printPack({ declarations, release = 1 }) {
   const parts = declarations.map((it) => ({ extended, overridden })[it.written]?.(it) ?? [whole(it), []]);
-  return ['pack generated version="1.0.0"', ...parts.flatMap(([first]) => first), ...parts.flatMap(([, later]) => later), ""].join("\n");
+  return [`pack generated version="${release}.0.0"`, ...parts.flatMap(([first]) => first), ...parts.flatMap(([, later]) => later), ""].join("\n");
 }

@@ -4,7 +4,7 @@ import { ACTOR, BOOL, INT, TEXT, enumOf, isNumeric, optional } from "../types.js
 import { arithmetic, compare, exact, itemType, key, literal, narrowing, nearBound, numeric, place, setOf, variable } from "./expressions.js";
 import { SELF, cell, signature } from "./formulas.js";
 import { Scope } from "./scope.js";
-import { binding, block } from "./statements.js";
+import { binding, block, musing } from "./statements.js";
 
 const ruleScope = (draft, variables) => new Scope(draft, { variables, rolls: true, depth: 2 });
 
@@ -79,7 +79,7 @@ function declareReactions(draft) {
     where: draft.maybe(0.3, () => exact(BOOL, common)),
     rows: triggers.map((trigger) => {
       const scope = shared.with({ variables: [...shared.variables, ...paramsOf(trigger)] });
-      return { key: trigger.name, cells: header.map(() => (draft.chance(0.5) ? literal(INT, draft.int(-3, 2)) : cell(changes.type, scope))) };
+      return { key: trigger.name, implies: trigger.implied, cells: header.map(() => (draft.chance(0.5) ? literal(INT, draft.int(-3, 2)) : cell(changes.type, scope))) };
     }),
   });
   return { name, params: [{ name: "who", type: ACTOR }, { name: "trigger", type: triggerType }, { name: "delta", type: changes.type }] };
@@ -122,6 +122,12 @@ function declareRule(draft, trigger) {
   return draft.declare({ kind: "on", id, trigger: trigger.name, params: trigger.params, when, body: block(sure, 1, 2) });
 }
 
+export function declarePatch(draft) {
+  const name = draft.fresh("mend");
+  const sign = { op: "emit", target: "crossed", args: { what: literal(TEXT, "a patch") } };
+  return draft.declare({ kind: "patch", name, body: [sign, ...block(ruleScope(draft, []), 1, 3)] });
+}
+
 export function declareRules(draft) {
   draft.several(2, 3, () => draft.declare({ kind: "outcome", name: draft.fresh("told"), params: draft.params(1, 3) }));
   const events = [
@@ -129,10 +135,12 @@ export function declareRules(draft) {
     ...draft.several(1, 2, () => draft.declare({ kind: "action", name: draft.fresh("act"), params: [SELF, ...draft.params(0, 2)] })),
   ];
   const routines = (style, most) => draft.several(0, most, () => {
-    const [{ params, walled }, scope] = signature(draft, style);
-    const routine = draft.declare({ kind: "routine", name: draft.fresh("chore"), params, walled });
-    routine.body = block(scope.with({ rolls: true }), 1, 3);
+    const [{ params, walled, stateless }, scope] = signature(draft, style);
+    const routine = draft.declare({ kind: "routine", name: draft.fresh("chore"), params, walled, stateless });
+    const inner = scope.with({ rolls: true });
+    routine.body = stateless ? [musing(inner)] : block(inner, 1, 3);
   });
+  routines("stateless", 1);
   routines("own", 1);
   const implicit = draft.several(1, 2, () => declareDecision(draft));
   routines("open", 2);
@@ -146,5 +154,8 @@ export function declareRules(draft) {
   draft.several(0, 2, () => declareRule(draft));
   for (const unlock of draft.all("unlock")) unlock.body = block(ruleScope(draft, []), 0, 2, 1);
   draft.several(1, 4, () => declareThreshold(draft));
+  draft.several(0, 1, () => declarePatch(draft));
+  // These come last, so that no rule listens to them.
+  draft.declare({ kind: "outcome", name: "mused", params: [{ name: "words", type: TEXT }, { name: "luck", type: INT }] });
   draft.declare({ kind: "outcome", name: "crossed", params: [{ name: "what", type: TEXT }, { name: "by", type: optional(ACTOR) }] });
 }

@@ -8,6 +8,8 @@ export class Scope {
   walled = false;
   /** The variable that counts as `self` there, if any. */
   self = undefined;
+  /** Whether `handle` is allowed behind the wall, as it is where no decision leads. */
+  handles = false;
   /** Whether `now` and formulas are out of reach, as in a stat's bounds. */
   plain = false;
 

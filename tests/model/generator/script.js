@@ -2,8 +2,10 @@
 
 import { play } from "../interpreter/script.js";
 import { isNumeric } from "../types.js";
+import { Draft } from "./draft.js";
+import { nodesOf } from "./tree.js";
 
-const VISITORS = ["ana", "bo", "Zoë 🐺", "di"];
+export const VISITORS = ["ana", "bo", "Zoë 🐺", "di"];
 
 function argumentsFor(draft, params, actors) {
   const passed = params.filter(({ type }) => type.kind !== "optional" || draft.chance(0.8));
@@ -16,8 +18,7 @@ function placeFor(draft, stat, actors) {
   return { ...(stat.kind === "stat" && { actor: draft.pick(actors) }), key: stat.keys.map((type) => keyFor(draft, type, actors)) };
 }
 
-export function setLine(draft, actors) {
-  const stat = draft.pick(draft.all("stat", "fact"));
+export function setLine(draft, actors, stat = draft.pick(draft.all("stat", "fact"))) {
   const value = isNumeric(stat.type) && draft.chance(0.2) ? draft.pick([-150, 150]) : draft.value(stat.type, actors);
   return { set: stat.name, ...placeFor(draft, stat, actors), value };
 }
@@ -38,6 +39,12 @@ export function callLine(draft, verb, target, actors) {
   return { [verb]: target.kind === "decision" ? `${target.name}.scores` : target.name, args: argumentsFor(draft, target.params, actors) };
 }
 
+/** No rule touches a spare part, so only the host can put one in a save. */
+function spareLine(draft, actors) {
+  const spare = draft.pick(draft.all("stat", "fact", "event").filter((declaration) => declaration.spare));
+  return spare && (spare.kind === "event" ? callLine(draft, "send", spare, actors) : setLine(draft, actors, spare));
+}
+
 function goodLine(draft, actors) {
   const call = (verb, ...kinds) => callLine(draft, verb, draft.pick(draft.all(...kinds)), actors);
   const spawned = actors.filter((actor) => !draft.actorNames.includes(actor));
@@ -48,6 +55,7 @@ function goodLine(draft, actors) {
     [0.7, () => ({ query: "unlocks" })],
     [3.5, () => ({ advance: draft.pick([0, 1, 1, 2, 3, 5, 8, 25]) })],
     [4, () => setLine(draft, actors)],
+    [10, () => spareLine(draft, actors)],
     [2.5, () => tagLine(draft, actors)],
     [1.2, () => spawnLine(draft, actors)],
     [Math.min(spawned.length * 0.5, 3), () => ({ despawn: draft.pick(spawned) })],
@@ -79,7 +87,8 @@ function spoiled(draft, line) {
 }
 
 /** Random lines of every verb. A line that would run away is left out, so the script may come out short. */
-export function generateScript(draft, model, length = 60) {
+export function generateScript(model, seed, length = 60) {
+  const draft = Draft.over(model.pack.declarations, seed);
   const steps = [];
   let runaways = 0;
   while (steps.length < length && runaways < 6) {
@@ -91,6 +100,17 @@ export function generateScript(draft, model, length = 60) {
   }
   model.count("runaway lines left out", runaways);
   return { model, steps };
+}
+
+/** Lines that fill each stat with a computed `max=` and then lower what that rests on, which random lines seldom do. */
+export function strainingLines(model, seed) {
+  const draft = Draft.over(model.pack.declarations, seed);
+  const actors = [draft.pick(model.state.actors)];
+  const set = (stat, value) => ({ set: stat.name, ...placeFor(draft, stat, actors), value });
+  return draft.all("stat", "fact").flatMap((stat) => {
+    const source = [...nodesOf(stat.max)].find(({ op, type }) => op === "read" && isNumeric(type));
+    return source ? [set(model.named(source.stat), 9), set(stat, 150), set(model.named(source.stat), 0)] : [];
+  });
 }
 
 /** Lines that read the whole state. Keys of type `int` have no end, so those near 0 and those in use stand for them. */

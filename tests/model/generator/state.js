@@ -1,7 +1,7 @@
 // Declares a pack's types, tags, constants, stats, facts and actors.
 
-import { ACTOR, BOOL, INT, NUMBER, TEXT, emptyValue, enumOf, isNumeric, listOf, optional, recordOf } from "../types.js";
-import { apply, exact, literal } from "./expressions.js";
+import { ACTOR, BOOL, INT, NUMBER, TEXT, emptyValue, enumOf, hasComputedBound, isNumeric, listOf, optional, recordOf } from "../types.js";
+import { apply, arithmetic, exact, literal, variable } from "./expressions.js";
 import { Scope } from "./scope.js";
 
 function declareTypes(draft) {
@@ -13,7 +13,8 @@ function declareTypes(draft) {
   const unlocks = draft.several(1, 3, () => draft.declare({ kind: "unlock", name: draft.fresh("feat"), modifiers: [] }).name);
   draft.tagType = enumOf("tag", [...draft.tagNames, ...abilities]);
   draft.unlockType = enumOf("unlock", unlocks);
-  draft.enums.push(...draft.subset([draft.tagType, enumOf("ability", abilities), draft.unlockType], 0.4));
+  // A table over every tag would stop an edit from adding or removing one.
+  if (!draft.editable) draft.enums.push(...draft.subset([draft.tagType, enumOf("ability", abilities), draft.unlockType], 0.4));
 
   draft.several(0, 2, () => {
     const type = recordOf(draft.fresh("shape"), draft.several(1, 3, () => ({ name: draft.fresh("f"), type: draft.anyType() })));
@@ -32,10 +33,31 @@ function bounds(draft, stat) {
   return { min: draft.maybe(0.7, () => bound(0, "min", low)), max: draft.maybe(0.7, () => bound(4, "max", high)) };
 }
 
-const isScalar = (type) => ["bool", "int", "number", "text", "enum"].includes(type.kind);
-const startingValue = (draft, type) => (isNumeric(type) ? draft.int(2, 4) : draft.value(type));
+/**
+ * A `max=` that may lie below a starting value. It rests on an `int` with no computed bound of its own, since the order
+ * in which computed bounds apply is not promised. Undefined if there is no such `int`.
+ */
+export function cap(draft, { kind, name }) {
+  const isSteady = (stat) => stat.name !== name && stat.type.kind === "int" && stat.keys.length === 0 && !hasComputedBound(stat);
+  const source = draft.pick(draft.all(kind).filter(isSteady));
+  if (!source) return undefined;
+  const read = { op: "read", type: INT, stat: source.name, owner: kind === "stat" ? variable({ name: "self", type: ACTOR }) : undefined, keys: [] };
+  return draft.first([
+    [4, () => read],
+    [2, () => arithmetic(INT, "+", read, literal(INT, draft.int(1, 3)))],
+    [1, () => arithmetic(INT, "%", literal(INT, 23), arithmetic(INT, "-", read, literal(INT, 5)))],
+  ]);
+}
 
-function declareStat(draft, kind, wanted, keyCount = draft.pick([0, 0, 0, 0, 1, 1, 1, 2, 3])) {
+export function declareCapped(draft, kind) {
+  const stat = { kind, name: draft.fresh("capped"), type: draft.pick([INT, NUMBER]), keys: draft.several(0, 1, () => draft.enums[0]), default: 4 };
+  return draft.declare({ ...stat, max: cap(draft, stat) });
+}
+
+export const isScalar = (type) => ["bool", "int", "number", "text", "enum"].includes(type.kind);
+export const startingValue = (draft, type) => (isNumeric(type) ? draft.int(2, 4) : draft.value(type));
+
+export function declareStat(draft, kind, wanted, keyCount = draft.pick([0, 0, 0, 0, 1, 1, 1, 2, 3])) {
   const type = wanted.kind === "enum" || emptyValue(wanted) !== undefined ? wanted : draft.pick([optional, listOf])(wanted);
   const keys = draft.several(keyCount, keyCount, () => draft.pick([ACTOR, ACTOR, INT, draft.pick(draft.enums), draft.enums[0]]));
   const stat = { kind, name: draft.fresh(kind === "stat" ? "s" : "w"), type, keys };
@@ -44,7 +66,7 @@ function declareStat(draft, kind, wanted, keyCount = draft.pick([0, 0, 0, 0, 1, 
   return draft.declare(stat);
 }
 
-function declareActor(draft, name) {
+export function describeActor(draft, name) {
   const settable = draft.all("stat").filter(({ type }) => isScalar(type.kind === "optional" ? type.of : type) || type.of?.kind === "actor" && type.kind === "optional");
   const stats = draft.subset(settable).map((stat) => ({
     stat: stat.name,
@@ -52,7 +74,7 @@ function declareActor(draft, name) {
     keys: stat.keys.map((type) => (type.kind === "int" ? draft.int(0, 2) : draft.value(type))),
     value: startingValue(draft, stat.type.of ?? stat.type),
   }));
-  draft.declare({ kind: "actor", name, stats, tags: draft.subset(draft.tagType.members, 0.6) });
+  return { kind: "actor", name, stats, tags: draft.subset(draft.tagType.members, 0.6) };
 }
 
 export function declareState(draft) {
@@ -68,5 +90,6 @@ export function declareState(draft) {
   declareStat(draft, "stat", draft.pick([draft.enums[0], optional(draft.enums[0])]), 0);
   declareStat(draft, draft.pick(["stat", "fact"]), listOf(draft.plainType()));
   draft.several(2, 6, () => declareStat(draft, draft.pick(["stat", "stat", "fact"]), draft.anyType()));
-  for (const name of draft.actorNames) declareActor(draft, name);
+  draft.several(0, 2, () => declareCapped(draft, draft.pick(["stat", "stat", "fact"])));
+  for (const name of draft.actorNames) draft.declare(describeActor(draft, name));
 }

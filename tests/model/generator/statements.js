@@ -1,5 +1,5 @@
-import { ACTOR, BOOL, INT, isNumeric } from "../types.js";
-import { argumentsFor, arithmetic, canMake, confined, exact, given, itemType, literal, loopOver, narrowing, place, selfOf, tagOf, variable, visibleActor } from "./expressions.js";
+import { ACTOR, BOOL, INT, TEXT, isNumeric } from "../types.js";
+import { argumentsFor, arithmetic, call, canMake, confined, exact, given, itemType, literal, loopOver, narrowing, place, selfOf, tagOf, variable, visibleActor } from "./expressions.js";
 
 /** A `let`, and the scope after it. */
 export function binding(scope) {
@@ -29,16 +29,22 @@ export function block(scope, low, high, nesting = 2) {
   });
 }
 
+/** Reports a roll and perhaps a line, so that draws behind the wall show in the output. */
+export function musing(scope) {
+  const words = call(TEXT, scope.with({ depth: 0 }), scope.draft, ["lines"]) ?? literal(TEXT, "");
+  return { op: "emit", target: "mused", args: { words, luck: { op: "random", type: INT, low: literal(INT, 1), high: literal(INT, 1000) } } };
+}
+
 const writable = (scope, wanted) => place(scope, (stat) => wanted(stat.type));
 
-/** A statement that passes fields to a declaration. Behind the wall, only to one that acts as `self`. */
+/** A statement that passes fields to a declaration. Behind the wall, only to one that acts as `self` or touches no state. */
 function invoke(op, kinds, scope, wanted = () => true) {
   const { draft } = scope;
-  const own = (target) => target.kind === "outcome" || target.kind === "action" || target.walled;
+  const own = (target) => target.kind === "outcome" || target.kind === "action" || target.walled || (target.stateless && op !== "cancel");
   const target = draft.pick(draft.all(...kinds).filter((each) => wanted(each) && (!scope.walled || own(each))));
   if (!target) return undefined;
   const args = argumentsFor(op === "cancel" ? draft.subset(target.params, 0.3) : target.params, scope);
-  if (scope.walled && target.kind !== "outcome") args[target.params[0].name] = selfOf(scope);
+  if (scope.walled && target.kind !== "outcome" && !target.stateless) args[target.params[0].name] = selfOf(scope);
   return { op, target: target.name, args };
 }
 
@@ -87,6 +93,8 @@ const SIMPLE = [
   }],
   [1.5, (scope) => (scope.walled ? undefined : invoke("decide", ["decision"], scope))],
   [0.4, despawn],
+  [8, (scope) => (scope.walled ? musing(scope) : undefined)],
+  [5, (scope) => (scope.walled ? invoke("run", ["routine"], scope, (finished) => finished.body) : undefined)],
 ];
 
 const NESTED = [

@@ -9,7 +9,7 @@ import { Pack } from "../../../hosts/typescript/dist/index.js";
 export { TagalongError } from "../../../hosts/typescript/dist/index.js";
 
 const folder = mkdtempSync(join(tmpdir(), "tagalong-model-"));
-const [sourceFile, moduleFile] = [join(folder, "pack.kdl"), join(folder, "pack.wasm")];
+const [sourceFile, moduleFile, releasedFile] = ["pack.kdl", "pack.wasm", "released.wasm"].map((name) => join(folder, name));
 process.on("exit", () => rmSync(folder, { recursive: true }));
 
 export class Rejected extends Error {
@@ -26,12 +26,25 @@ function tagalong(verb, source, ...options) {
   return result;
 }
 
-export function compile(source) {
-  const { status, stdout, stderr } = tagalong("build", source, "--core", "-o", moduleFile, "--format", "json");
+function diagnose(verb, source, ...options) {
+  const { status, stdout, stderr } = tagalong(verb, source, ...options, "--format", "json");
   const printed = stdout.split("\n").filter(Boolean).map((line) => JSON.parse(line));
-  const ofSeverity = (wanted) => printed.filter(({ severity }) => severity === wanted);
-  if (status !== 0) throw new Rejected(ofSeverity("error"), stderr);
-  return { pack: Pack.compileSync(readFileSync(moduleFile)), warnings: ofSeverity("warning") };
+  const [errors, warnings] = ["error", "warning"].map((wanted) => printed.filter(({ severity }) => severity === wanted));
+  if (status !== 0 && errors.length === 0) throw new Rejected([], stdout + stderr);
+  return { errors, warnings };
+}
+
+export function compile(source) {
+  const { errors, warnings } = diagnose("build", source, "-o", moduleFile);
+  if (errors.length > 0) throw Object.assign(new Rejected(errors), { source });
+  const bytes = readFileSync(moduleFile);
+  return { pack: Pack.compileSync(bytes), bytes, warnings };
+}
+
+/** The errors that `tagalong check` reports, also against a released build if one is given. */
+export function errorsIn(source, released) {
+  if (released) writeFileSync(releasedFile, released.bytes);
+  return diagnose("check", source, ...(released ? ["--against", releasedFile] : [])).errors;
 }
 
 export function format(source) {

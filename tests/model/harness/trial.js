@@ -32,9 +32,9 @@ export class Trial {
   static generate(seed, options) {
     // A rare pack cannot start, as a bound on a starting value fails. Another takes its place.
     for (let packSeed = seed; ; packSeed += 1e9) {
-      const { pack, draft } = generatePack(packSeed, options);
+      const pack = generatePack(packSeed, options);
       try {
-        return new Trial(seed, pack, generateScript(draft, new World(pack, seed)));
+        return new Trial(seed, pack, generateScript(new World(pack, seed), seed));
       } catch (error) {
         if (!(error instanceof Failure)) throw error;
       }
@@ -67,7 +67,7 @@ export class Trial {
       return undefined;
     } catch (error) {
       if (error instanceof Disagreement) return error;
-      if (error instanceof Rejected) return new Disagreement(`rejected, ${error.codes[0]}`, { message: error.message });
+      if (error instanceof Rejected) return new Disagreement(`rejected, ${error.codes[0]}`, { message: error.message, source: error.source });
       if (error instanceof TagalongError) return new Disagreement(`thrown, ${error.code}`, { message: error.message });
       throw error;
     }

@@ -1,3 +1,5 @@
+import { tidy } from "./decimals.js";
+
 /** A failure that the contract prescribes: the call is undone, and the host sees `code`. */
 export class Failure {
   constructor(code) {
@@ -17,18 +19,21 @@ export function checked(value, type) {
 
 const divisor = (value) => (value === 0 ? fail("division-by-zero") : value);
 
+const sizeOfBoth = (a, b) => Math.abs(a) + Math.abs(b);
+
+// Whole results are never tidied, so these serve for an `int` too.
+export const plus = (a, b) => tidy(a + b, sizeOfBoth(a, b));
+export const minus = (a, b) => tidy(a - b, sizeOfBoth(a, b));
+export const times = (a, b) => tidy(a * b);
+export const over = (a, b) => tidy(a / divisor(b));
+
 function modulo(a, b) {
   const rest = a % divisor(b);
-  return rest !== 0 && rest < 0 !== b < 0 ? rest + b : rest;
+  const remainder = tidy(rest !== 0 && rest < 0 !== b < 0 ? rest + b : rest, sizeOfBoth(a, b));
+  return remainder === b ? 0 : remainder;
 }
 
-export const OPERATORS = {
-  "+": (a, b) => a + b,
-  "-": (a, b) => a - b,
-  "*": (a, b) => a * b,
-  "/": (a, b) => a / divisor(b),
-  "%": modulo,
-};
+export const OPERATORS = { "+": plus, "-": minus, "*": times, "/": over, "%": modulo };
 
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
@@ -41,8 +46,8 @@ export const FUNCTIONS = {
   ceil: Math.ceil,
   round: (value) => Math.sign(value) * Math.round(Math.abs(value)),
   whole: Math.trunc,
-  sqrt: Math.sqrt,
-  pow: Math.pow,
+  sqrt: (value) => tidy(Math.sqrt(value)),
+  pow: (value, power) => tidy(Math.pow(value, power)),
 };
 
 /** Where a number, enum member or bool stands in its type's order. */

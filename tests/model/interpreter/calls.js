@@ -5,6 +5,7 @@ import { Failure } from "./arithmetic.js";
 import { evaluate, holds } from "./expressions.js";
 import { isUnlocked } from "./formulas.js";
 import { bind, frame } from "./frame.js";
+import { runPatches } from "./patches.js";
 import { react } from "./reactions.js";
 import { execute, runRoutine } from "./statements.js";
 
@@ -85,25 +86,39 @@ function checkConditions(world) {
   return fired.length > 0;
 }
 
+/** Step 3. */
+export function workQueue(world) {
+  while (world.queue.length > 0) {
+    world.step();
+    const { event, outcome, args } = world.queue.shift();
+    if (event) runEvent(world, event, args);
+    else runRules(world, outcome, args);
+  }
+}
+
+function removeDoomed(world) {
+  world.count("despawns", world.doomed.size);
+  for (const actor of world.doomed) world.state.removeActor(actor);
+  world.doomed.clear();
+}
+
 /** Steps 3 and 4, then the despawns, until nothing is left to do. */
 export function settle(world) {
   for (;;) {
-    while (world.queue.length > 0) {
-      world.step();
-      const { event, outcome, args } = world.queue.shift();
-      if (event) runEvent(world, event, args);
-      else runRules(world, outcome, args);
-    }
+    workQueue(world);
     if (checkConditions(world)) continue;
     if (world.doomed.size === 0) return;
-    world.count("despawns", world.doomed.size);
-    for (const actor of world.doomed) world.state.removeActor(actor);
-    world.doomed.clear();
+    removeDoomed(world);
   }
 }
 
 export function send(world, event, args) {
-  if (runEvent(world, event, args)) settle(world);
+  const patched = runPatches(world);
+  const passed = runEvent(world, event, args);
+  // No rule hears of the refusal of an event that the host sent.
+  if (!passed) world.queue = [];
+  if (!passed && patched) world.count("refusals after a patch");
+  if (passed || patched) settle(world);
 }
 
 /** One of a tick's transactions. Returns whether it committed. */
@@ -130,14 +145,17 @@ function tick(world) {
     commits.push(attempt(world, rule.id ?? `every ${rule.period}`, () => execute(rule.body, frame(world, `rule ${rule.id}`))));
   }
   for (let timer; (timer = world.state.timers.find(({ due }) => due === now)); ) {
-    const { target, args } = timer;
+    const { target, args, wall } = timer;
     world.state.timers = world.state.timers.filter((other) => other !== timer);
     world.count("timers run");
-    commits.push(attempt(world, target.name, () => (target.kind === "routine" ? runRoutine : runEvent)(world, target, args)));
+    commits.push(attempt(world, target.name, () => (target.kind === "routine" ? runRoutine(world, target, args, wall) : runEvent(world, target, args))));
   }
   if (!commits.includes(true)) attempt(world, null, () => {});
 }
 
 export function advance(world, ticks) {
+  if (ticks === 0) return;
+  runPatches(world);
+  removeDoomed(world);
   for (let done = 0; done < ticks; done++) tick(world);
 }

@@ -1,7 +1,7 @@
 import { NUMBER } from "../types.js";
-import { checked } from "./arithmetic.js";
+import { checked, plus } from "./arithmetic.js";
 import { evaluate, holds, itemsOf } from "./expressions.js";
-import { bind, frame } from "./frame.js";
+import { behindWall, bind, frame } from "./frame.js";
 
 const withLets = (lets, at) => lets.reduce((inner, { name, value }) => bind(inner, name, evaluate(value, inner)), at);
 
@@ -12,7 +12,7 @@ function* scoreOption(option, outer, blanks) {
     if (!holds(option.when, turn)) continue;
     const at = withLets(option.lets, turn);
     const considerations = option.considerations.map(({ reason, weight }) => ({ reason, weight: evaluate(weight, at) }));
-    const score = considerations.reduce((sum, { weight }) => checked(sum + weight, NUMBER), 0);
+    const score = considerations.reduce((sum, { weight }) => checked(plus(sum, weight), NUMBER), 0);
     const candidates = each ? { ...blanks, [each.variable]: turn.names[each.variable] } : blanks;
     yield { option, at, candidates, considerations, score };
   }
@@ -20,7 +20,7 @@ function* scoreOption(option, outer, blanks) {
 
 /** Every eligible option or candidate, in source order, with its score. */
 export function scoreOptions(world, decision, args) {
-  const at = withLets(decision.lets, frame(world, `decision ${decision.name}`, decision.params, args));
+  const at = withLets(decision.lets, behindWall(frame(world, `decision ${decision.name}`, decision.params, args), args.self));
   const blanks = Object.fromEntries(decision.options.flatMap(({ each }) => (each ? [[each.variable, null]] : [])));
   return decision.options.flatMap((option) => [...scoreOption(option, at, blanks)]);
 }

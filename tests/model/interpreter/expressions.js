@@ -1,5 +1,5 @@
 import { NUMBER } from "../types.js";
-import { FUNCTIONS, OPERATORS, checked, equal, fail, rank } from "./arithmetic.js";
+import { FUNCTIONS, OPERATORS, checked, equal, fail, over, plus, rank } from "./arithmetic.js";
 import { callFormula, isUnlocked, lookUp, progress } from "./formulas.js";
 import { loopTurn } from "./frame.js";
 import { rollAmong, rollBetween, rollChance } from "./rolls.js";
@@ -67,7 +67,7 @@ function gather(node, at) {
   };
   const total = (type) => {
     let [sum, count] = [0, 0];
-    for (const turn of turns) [sum, count] = [checked(sum + valueAt(turn), type), count + 1];
+    for (const turn of turns) [sum, count] = [checked(plus(sum, valueAt(turn)), type), count + 1];
     return { sum, count };
   };
   const unlessEmpty = (items, use) => (items.length > 0 ? use(items) : null);
@@ -83,7 +83,7 @@ function gather(node, at) {
     pick: () => unlessEmpty(values(), (items) => rollAmong(at, items)),
     mean() {
       const { sum, count } = total(NUMBER);
-      return count > 0 ? checked(sum / count, NUMBER) : null;
+      return count > 0 ? checked(over(sum, count), NUMBER) : null;
     },
     best() {
       const first = turns.next();
@@ -137,12 +137,16 @@ const FORMS = {
     const [low, high] = evaluateAll([node.low, node.high], at);
     return low > high ? fail("out-of-range") : rollBetween(at, low, high);
   },
+  handle(node, at) {
+    at.world.count("handles shown");
+    return evaluate(node.of, at);
+  },
   unlocked: (node, at) => isUnlocked(at.world, evaluate(node.of, at)),
   hint: (node, at) => at.world.named(evaluate(node.of, at)).hint ?? "",
   progress: (node, at) => progress(at.world, evaluate(node.of, at)),
   lookup: (node, at) => lookUp(at.world, at.world.named(node.table), evaluateAll(node.keys, at)),
   call(node, at) {
     const formula = at.world.named(node.name);
-    return callFormula(at.world, formula, evaluateArguments(formula.params, node.args, at));
+    return callFormula(at.world, formula, evaluateArguments(formula.params, node.args, at), at.wall);
   },
 };

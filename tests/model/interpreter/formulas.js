@@ -1,9 +1,9 @@
 // What an expression can call or look up: defs, values, curves, lines, tables and unlocks.
 
 import { NUMBER, isNumeric } from "../types.js";
-import { Failure, checked, clamp, fail } from "./arithmetic.js";
+import { Failure, checked, clamp, fail, minus, over, plus, times } from "./arithmetic.js";
 import { evaluate, evaluateAll, holds } from "./expressions.js";
-import { bind, frame } from "./frame.js";
+import { behindWall, bind, drawsOf, frame } from "./frame.js";
 import { rollAmong } from "./rolls.js";
 
 export function bounded(value, { min, max }, at) {
@@ -41,14 +41,14 @@ function value(declared, at) {
       for (const holder of holdersOf(source, declared, at)) {
         if (!holds(when, holder)) continue;
         const size = evaluate(amount, holder);
-        totals[effect] = exact(effect === "times" ? totals.times * size : totals[effect] + size);
+        totals[effect] = exact((effect === "times" ? times : plus)(totals[effect], size));
         at.world.count("modifiers applied");
         if (!source.stacks) break;
       }
     }
   }
-  const added = exact(base + totals.add);
-  const scaled = declared.type.kind === "int" ? added : exact(((added * (100 + totals.percent)) / 100) * totals.times);
+  const added = exact(plus(base, totals.add));
+  const scaled = declared.type.kind === "int" ? added : exact(times(over(times(added, plus(100, totals.percent)), 100), totals.times));
   return bounded(scaled, declared, at);
 }
 
@@ -56,23 +56,27 @@ function curve({ points }, { names: { x } }) {
   const next = points.findIndex((point) => x < point.x);
   if (next <= 0) return points.at(next).y;
   const [from, to] = [points[next - 1], points[next]];
-  return checked(from.y + (to.y - from.y) * ((x - from.x) / (to.x - from.x)), NUMBER);
+  const share = over(minus(x, from.x), minus(to.x, from.x));
+  return checked(plus(from.y, times(minus(to.y, from.y), share)), NUMBER);
 }
 
-function chooseLine(declared, priority, eligible, at) {
-  const { world } = at;
-  const owner = declared.pov ? at.names.self : null;
-  const topic = `lines ${declared.name} at priority ${priority}`;
-  let used = world.state.recall(topic, owner) ?? [];
+/** Each generated line opens with words of its own, which no edit changes. */
+const openingOf = (line) => line.parts[0].value;
+
+function chooseLine(declared, priority, lines, { world, wall }) {
+  const draw = { world, rule: `lines ${declared.name}`, roller: null, wall };
+  const topic = `${drawsOf(draw)} at priority ${priority}`;
+  const eligible = lines.map(openingOf);
+  let used = world.state.recall(topic, wall) ?? [];
   let fresh = eligible.filter((line) => !used.includes(line));
   if (fresh.length === 0) {
     const last = used.findLast((line) => eligible.includes(line));
     used = used.filter((line) => !eligible.includes(line));
     fresh = eligible.length > 1 ? eligible.filter((line) => line !== last) : eligible;
   }
-  const chosen = rollAmong({ world, rule: `lines ${declared.name}`, roller: owner }, fresh);
-  world.state.remember(topic, owner, [...used, chosen]);
-  return chosen;
+  const chosen = rollAmong(draw, fresh);
+  world.state.remember(topic, wall, [...used, chosen]);
+  return lines[eligible.indexOf(chosen)];
 }
 
 function lines(declared, at) {
@@ -87,10 +91,10 @@ function lines(declared, at) {
   throw new Error(`${declared.name} has no line without a condition`);
 }
 
-export function callFormula(world, formula, args) {
+export function callFormula(world, formula, args, wall = null) {
   world.step();
   const at = frame(world, `rolls in lines ${formula.name}`, formula.params, args);
-  return { def, value, curve, lines }[formula.kind](formula, at);
+  return { def, value, curve, lines }[formula.kind](formula, behindWall(at, formula.pov ? args.self : wall));
 }
 
 export function lookUp(world, table, [rowKey, columnKey]) {
@@ -115,11 +119,11 @@ function linkProgress(link, at) {
 }
 
 function conditionProgress(node, at) {
-  if (node.op === "and") return node.links.reduce((sum, link) => sum + linkProgress(link, at), 0) / node.links.length;
+  if (node.op === "and") return over(node.links.reduce((sum, link) => plus(sum, linkProgress(link, at)), 0), node.links.length);
   if (node.op === "or") return Math.max(...node.links.map((link) => linkProgress(link, at)));
   if (node.operator === ">=" && isNumeric(node.left.type)) {
     const [have, need] = evaluateAll([node.left, node.right], at);
-    if (need > 0) return clamp(have / need, 0, 1);
+    if (need > 0) return clamp(over(have, need), 0, 1);
   }
   return Number(evaluate(node, at));
 }

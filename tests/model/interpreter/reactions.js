@@ -1,5 +1,5 @@
 import { ACTOR } from "../types.js";
-import { checked } from "./arithmetic.js";
+import { checked, plus } from "./arithmetic.js";
 import { evaluate, evaluateAll, holds } from "./expressions.js";
 import { bind, frame, loopTurn } from "./frame.js";
 
@@ -19,10 +19,10 @@ export function react(world, table, trigger, args) {
     const at = loopTurn(outer, "self", who, ACTOR);
     if (!holds(table.where, at)) continue;
     const cells = columnsOf(who, table, world).map((column) => row.cells[table.header.indexOf(column)] ?? table.default);
-    const delta = cells.reduce((sum, cell) => checked(sum + (cell ? evaluate(cell, at) : 0), stat.type), 0);
+    const delta = cells.reduce((sum, cell) => checked(plus(sum, cell ? evaluate(cell, at) : 0), stat.type), 0);
     if (delta === 0) continue;
     const keys = evaluateAll(table.keys, at);
-    world.store(stat, who, keys, checked(world.state.read(stat, who, keys) + delta, stat.type));
+    world.store(stat, who, keys, checked(plus(world.state.read(stat, who, keys), delta), stat.type));
     world.count(`reactions by ${world.named(table.by) ? "stat" : table.by}`);
     world.emit(table.name, { who, trigger, delta });
   }

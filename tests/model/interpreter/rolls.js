@@ -1,3 +1,5 @@
+import { drawsOf } from "./frame.js";
+
 const wrap = (bits) => BigInt.asUintN(64, bits);
 
 function splitMix(input) {
@@ -10,11 +12,16 @@ function splitMix(input) {
 const fnv1a = (text) =>
   Buffer.from(text).reduce((hash, byte) => wrap((hash ^ BigInt(byte)) * 0x100000001b3n), 0xcbf29ce484222325n);
 
-function roll({ world, rule, roller }) {
-  const counter = world.state.recall(`rolls of ${rule}`, roller) ?? 0;
-  world.state.remember(`rolls of ${rule}`, roller, counter + 1);
+function roll(at) {
+  const { world, rule, roller, wall } = at;
+  const [topic, actor] = [`rolls of ${drawsOf(at)}`, wall ?? roller];
+  const counter = world.state.recall(topic, actor) ?? 0;
+  world.state.remember(topic, actor, counter + 1);
   world.count("rolls");
-  const parts = [fnv1a(rule), roller === null ? 0n : fnv1a(roller), BigInt(counter)];
+  if (wall !== null && rule.startsWith("event ")) world.count("rolls of routines behind the wall");
+  const oldestRule = world.formerNames.oldest(rule);
+  if (oldestRule !== rule) world.count("rolls of renamed rules");
+  const parts = [fnv1a(oldestRule), actor === null ? 0n : fnv1a(world.formerNames.oldest(actor)), BigInt(counter)];
   return parts.reduce((bits, part) => splitMix(bits ^ part), splitMix(BigInt(world.seed)));
 }
 

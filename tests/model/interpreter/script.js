@@ -5,6 +5,7 @@ import { Failure, fail } from "./arithmetic.js";
 import { advance, send, settle } from "./calls.js";
 import { scoreOptions } from "./decisions.js";
 import { callFormula, isUnlocked, progress } from "./formulas.js";
+import { runPatches } from "./patches.js";
 import { Runaway } from "./world.js";
 
 function accept(world, value, type) {
@@ -46,9 +47,14 @@ function findPlace(world, name, { actor, key = [] }) {
   return [stat, owner, key.map((part, index) => accept(world, part, stat.keys[index]))];
 }
 
+/** Sets a stat given to `spawn`, whose bounds wait until all are set. */
 function storeNested(world, stat, owner, keys, value) {
   const next = stat.keys[keys.length];
-  if (!next) return world.store(stat, owner, keys, accept(world, value, stat.type));
+  if (!next) {
+    world.state.write(stat, owner, keys, accept(world, value, stat.type));
+    world.state.markWritten(stat, owner, keys);
+    return;
+  }
   for (const [key, inner] of Object.entries(value)) {
     storeNested(world, stat, owner, [...keys, accept(world, next.kind === "int" ? Number(key) : key, next)], inner);
   }
@@ -80,6 +86,7 @@ function sendLine(world, line) {
 }
 
 const thenSettle = (change) => (world, line) => {
+  runPatches(world);
   change(world, line);
   settle(world);
 };
@@ -92,8 +99,8 @@ const COMMANDS = {
     const place = findPlace(world, line.set, line);
     world.store(...place, accept(world, line.value, place[0].type));
   }),
-  tag: thenSettle((world, line) => world.state.join(accept(world, line.actor, ACTOR), findTag(world, line.tag))),
-  untag: thenSettle((world, line) => world.untag(accept(world, line.actor, ACTOR), findTag(world, line.untag))),
+  tag: thenSettle((world, line) => world.setMembership(true, accept(world, line.actor, ACTOR), findTag(world, line.tag))),
+  untag: thenSettle((world, line) => world.setMembership(false, accept(world, line.actor, ACTOR), findTag(world, line.untag))),
   despawn: thenSettle((world, line) => world.despawn(accept(world, line.despawn, ACTOR))),
   spawn: thenSettle((world, { spawn: name, like, stats = {}, tags = [] }) => {
     if (name === "" || name.includes("#")) fail("bad-argument");
@@ -101,7 +108,7 @@ const COMMANDS = {
     world.spawn(name, like ? accept(world, like, ACTOR) : null);
     for (const [stat, value] of Object.entries(stats)) storeNested(world, find(world, stat, "unknown-stat", "stat"), name, [], value);
     for (const tag of tags) world.state.join(name, findTag(world, tag));
-    world.clampNewcomer(name);
+    world.boundSpawned(name);
   }),
 };
 

@@ -29,7 +29,7 @@ function startingValue(stat) {
   return clamp(0, constant(stat.min) ?? -Infinity, constant(stat.max) ?? Infinity);
 }
 
-const address = (stat, owner, keys) => `${stat.name}|${owner}|${keys.join("|")}`;
+export const address = (stat, owner, keys) => `${stat.name}|${owner}|${keys.join("|")}`;
 
 /** All that a save would hold. Arrays and objects are replaced, never changed, so a copy need only copy the maps. */
 export class State {
@@ -37,12 +37,18 @@ export class State {
   actors = [];
   timers = [];
   members = {};
+  /** The values that differ from their stat's default. */
   cells = new Map();
+  /** The places and the memberships that play has written. */
+  written = new Map();
+  writtenMemberships = [];
+  /** The names of the patches that this world needs no more. */
+  patches = [];
   /** Roll counters, used lines, spent thresholds and earned unlocks, each for one actor or for the world (null). */
   notes = new Map();
 
   copy() {
-    return Object.assign(new State(), this, { cells: new Map(this.cells), notes: new Map(this.notes) });
+    return Object.assign(new State(), this, { cells: new Map(this.cells), written: new Map(this.written), notes: new Map(this.notes) });
   }
 
   read(stat, owner, keys) {
@@ -55,6 +61,22 @@ export class State {
     else this.cells.set(address(stat, owner, keys), { stat, owner, keys, value });
   }
 
+  isWritten(stat, owner, keys) {
+    return this.written.has(address(stat, owner, keys));
+  }
+
+  markWritten(stat, owner, keys) {
+    this.written.set(address(stat, owner, keys), { stat, owner, keys });
+  }
+
+  isMembershipWritten(actor, tag) {
+    return this.writtenMemberships.includes(`${tag}|${actor}`);
+  }
+
+  markMembershipWritten(actor, tag) {
+    if (!this.isMembershipWritten(actor, tag)) this.writtenMemberships = [...this.writtenMemberships, `${tag}|${actor}`];
+  }
+
   cellsOf(owner) {
     return [...this.cells.values()].filter((cell) => cell.owner === owner);
   }
@@ -64,7 +86,7 @@ export class State {
   }
 
   remember(topic, actor, value) {
-    this.notes.set(`${topic}|${actor}`, { actor, value });
+    this.notes.set(`${topic}|${actor}`, { topic, actor, value });
   }
 
   tagged(tag) {
@@ -82,7 +104,11 @@ export class State {
   addActor(name, like) {
     this.actors = [...this.actors, name];
     if (like === null) return;
-    for (const cell of this.cellsOf(like)) this.write(cell.stat, name, cell.keys, cell.value);
+    for (const { stat, owner, keys } of [...this.cells.values(), ...this.written.values()]) {
+      if (owner !== like) continue;
+      this.write(stat, name, keys, this.read(stat, like, keys));
+      this.markWritten(stat, name, keys);
+    }
     for (const tag of Object.keys(this.members)) if (this.tagged(tag).includes(like)) this.join(name, tag);
   }
 
@@ -90,12 +116,13 @@ export class State {
     this.actors = this.actors.filter((other) => other !== actor);
     for (const tag of Object.keys(this.members)) this.leave(actor, tag);
     for (const [key, note] of this.notes) if (note.actor === actor) this.notes.delete(key);
-    for (const [key, { stat, owner, keys, value }] of [...this.cells]) {
-      if (owner === actor || keys.includes(actor)) this.cells.delete(key);
-      else this.write(stat, owner, keys, without(actor, value, stat.type));
+    for (const places of [this.cells, this.written]) {
+      for (const [key, { owner, keys }] of places) if (owner === actor || keys.includes(actor)) places.delete(key);
     }
+    // Only play can have stored a spawned actor, so whatever this clears is marked as written already.
+    for (const { stat, owner, keys, value } of [...this.cells.values()]) this.write(stat, owner, keys, without(actor, value, stat.type));
     this.timers = this.timers
-      .map((timer) => ({ ...timer, args: fieldsWithout(actor, timer.args, timer.target.params) }))
+      .map((timer) => ({ ...timer, wall: timer.wall === actor ? null : timer.wall, args: fieldsWithout(actor, timer.args, timer.target.params) }))
       .filter((timer) => timer.args !== undefined);
   }
 }

@@ -1,7 +1,7 @@
-import { checked, equal, fail } from "./arithmetic.js";
+import { checked, equal, fail, plus } from "./arithmetic.js";
 import { choose, scoreOptions } from "./decisions.js";
 import { evaluate, evaluateAll, evaluateArguments, holds, locate, turnsOf } from "./expressions.js";
-import { bind, frame, loopTurn } from "./frame.js";
+import { behindWall, bind, frame, loopTurn } from "./frame.js";
 
 export function execute(statements, at) {
   for (const statement of statements) {
@@ -15,9 +15,9 @@ function targetAndArguments({ target, args }, at) {
   return [declared, evaluateArguments(declared.params, args, at)];
 }
 
-export function runRoutine(world, routine, args) {
+export function runRoutine(world, routine, args, wall) {
   world.count("routines run");
-  execute(routine.body, frame(world, `event ${routine.name}`, routine.params, args));
+  execute(routine.body, behindWall(frame(world, `event ${routine.name}`, routine.params, args), wall));
 }
 
 // A statement that brings a name into scope returns the frame for those after it.
@@ -29,7 +29,7 @@ const STATEMENTS = {
   add({ place, value }, at) {
     const where = locate(place, at);
     const amount = evaluate(value, at);
-    at.world.store(...where, checked(at.world.state.read(...where) + amount, place.type));
+    at.world.store(...where, checked(plus(at.world.state.read(...where), amount), place.type));
   },
   append({ place, value }, at) {
     const where = locate(place, at);
@@ -39,13 +39,15 @@ const STATEMENTS = {
   remove({ place, variable, where: condition }, at) {
     const where = locate(place, at);
     const stays = (item) => !evaluate(condition, loopTurn(at, variable, item, place.type.of));
-    at.world.store(...where, at.world.state.read(...where).filter(stays));
+    const items = at.world.state.read(...where);
+    const left = items.filter(stays);
+    if (left.length < items.length) at.world.store(...where, left);
   },
   tag({ who, tag }, at) {
-    at.world.state.join(...evaluateAll([who, tag], at));
+    at.world.setMembership(true, ...evaluateAll([who, tag], at));
   },
   untag({ who, tag }, at) {
-    at.world.untag(...evaluateAll([who, tag], at));
+    at.world.setMembership(false, ...evaluateAll([who, tag], at));
   },
   if({ branches, otherwise }, at) {
     execute(branches.find(({ when }) => holds(when, at))?.body ?? otherwise, at);
@@ -57,7 +59,7 @@ const STATEMENTS = {
     at.world.emit(statement.target, targetAndArguments(statement, at)[1]);
   },
   run(statement, at) {
-    runRoutine(at.world, ...targetAndArguments(statement, at));
+    runRoutine(at.world, ...targetAndArguments(statement, at), at.wall);
   },
   do(statement, at) {
     const [event, args] = targetAndArguments(statement, at);
@@ -68,7 +70,7 @@ const STATEMENTS = {
     const ticks = evaluate(statement.ticks, at);
     const [target, args] = targetAndArguments(statement, at);
     if (ticks < 1) fail("out-of-range");
-    const timer = { due: checked(state.now + ticks, statement.ticks.type), target, args };
+    const timer = { due: checked(state.now + ticks, statement.ticks.type), target, args, wall: at.wall };
     state.timers = at.world.modest([...state.timers, timer]);
   },
   cancel(statement, at) {
@@ -84,7 +86,7 @@ const STATEMENTS = {
     const number = (state.recall(`spawns of ${name}`, null) ?? 0) + 1;
     state.remember(`spawns of ${name}`, null, number);
     at.world.spawn(`${name}#${number}`, like ? evaluate(like, at) : null);
-    at.world.clampNewcomer(`${name}#${number}`);
+    at.world.boundSpawned(`${name}#${number}`);
     return bind(at, name, `${name}#${number}`);
   },
   despawn({ who }, at) {

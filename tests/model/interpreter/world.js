@@ -1,7 +1,6 @@
-import { isSparse } from "../types.js";
 import { fail } from "./arithmetic.js";
-import { bounded } from "./formulas.js";
-import { frame } from "./frame.js";
+import { boundNewcomers, withinBounds } from "./bounds.js";
+import { FormerNames } from "./former-names.js";
 import { State } from "./state.js";
 
 const MOST_STEPS = 6000;
@@ -12,7 +11,6 @@ const LONGEST = 300;
 export class Runaway {}
 
 export class World {
-  state = new State();
   /** How often each thing happened, undone transactions aside. */
   counts = {};
   /** The results that each condition has had, even in undone transactions. */
@@ -29,12 +27,26 @@ export class World {
     this.pack = pack;
     this.seed = seed;
     this.byName = new Map(pack.declarations.map((declaration) => [declaration.name, declaration]));
+    this.formerNames = new FormerNames(pack);
+    this.state = this.declaredState();
+    boundNewcomers(this, [null, ...this.state.actors]);
+    this.newGame = this.state.copy();
+  }
+
+  /** The state that the declarations give, before any bound is applied. */
+  declaredState() {
+    const state = new State();
+    state.patches = this.all("patch").map(({ name }) => name);
     for (const actor of this.all("actor")) {
-      this.state.addActor(actor.name, null);
-      for (const { stat, keys, value } of actor.stats) this.store(this.named(stat), actor.name, keys, value);
-      for (const tag of actor.tags) this.state.join(actor.name, tag);
+      state.addActor(actor.name, null);
+      for (const { stat, keys, value } of actor.stats) state.write(this.named(stat), actor.name, keys, value);
+      for (const tag of actor.tags) state.join(actor.name, tag);
     }
-    for (const owner of [null, ...this.state.actors]) this.clampNewcomer(owner);
+    return state;
+  }
+
+  isDeclared(actor) {
+    return this.named(actor)?.kind === "actor";
   }
 
   named(name) {
@@ -81,27 +93,28 @@ export class World {
     }
   }
 
+  /** A write by a rule or by the host. */
   store(stat, owner, keys, value) {
-    const at = frame(this, null, [], { self: owner, key: keys[0], key2: keys[1], key3: keys[2] });
-    const stored = value === null ? null : bounded(this.modest(value), stat, at);
+    const stored = withinBounds(this, stat, owner, keys, this.modest(value));
     this.count(stored === value ? "writes" : "writes clamped");
     this.state.write(stat, owner, keys, stored);
+    this.state.markWritten(stat, owner, keys);
   }
 
-  /** Brings the starting values of a new actor, or of the world (null), within bounds that are worked out. */
-  clampNewcomer(owner) {
-    const isComputed = (bound) => bound !== undefined && bound.op !== "literal";
-    for (const stat of this.all(owner === null ? "fact" : "stat").filter(({ min, max }) => isComputed(min) || isComputed(max))) {
-      const places = isSparse(stat)
-        ? this.state.cellsOf(owner).filter((cell) => cell.stat === stat).map(({ keys }) => keys)
-        : stat.keys.reduce((heads, { members }) => heads.flatMap((head) => members.map((last) => [...head, last])), [[]]);
-      for (const keys of places) this.store(stat, owner, keys, this.state.read(stat, owner, keys));
-    }
+  boundSpawned(actor) {
+    for (const place of boundNewcomers(this, [actor])) this.state.markWritten(...place);
   }
 
   emit(name, args) {
     this.outcomes.push({ name, args });
     this.queue.push({ outcome: name, args });
+  }
+
+  /** A `tag` or `untag` by a rule or by the host. */
+  setMembership(isMember, actor, tag) {
+    if (isMember) this.state.join(actor, tag);
+    else this.untag(actor, tag);
+    this.state.markMembershipWritten(actor, tag);
   }
 
   untag(actor, tag) {
@@ -118,7 +131,7 @@ export class World {
   }
 
   despawn(actor) {
-    if (this.named(actor)?.kind === "actor") fail("declared-actor");
+    if (this.isDeclared(actor)) fail("declared-actor");
     this.doomed.add(actor);
   }
 }

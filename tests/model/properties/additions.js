@@ -17,7 +17,8 @@ const UNSAID = line("unsaid", 9, compare("<", read("added-total"), literal(INT, 
 const MOVABLE = ["event", "action", "routine", "outcome", "decision", "def", "lines", "table"];
 
 function withLine(declaration) {
-  if (declaration.kind === "lines" && !declaration.pov) return { ...declaration, lines: [UNSAID, ...declaration.lines] };
+  // The added line reads a fact, which lines that serve behind the wall may not.
+  if (declaration.kind === "lines" && !(declaration.pov || declaration.walled || declaration.stateless)) return { ...declaration, lines: [UNSAID, ...declaration.lines] };
   const speaks = ["event", "action", "every", "threshold"].includes(declaration.kind) && !declaration.implied;
   return speaks ? { ...declaration, body: [SPEAK, ...declaration.body] } : declaration;
 }

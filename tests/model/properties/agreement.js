@@ -8,7 +8,7 @@ export const agreement = {
     "outcomes compared", "final values compared", "refusals", "on rules run", "every rules run", "routines run", "timers run",
     "timers cancelled", "thresholds fired", "thresholds rearmed", "unlocks earned", "decisions made", "modifiers applied",
     "reactions by stat", "reactions by tag", "reactions by actor", "rolls", "lines said", "spawns", "despawns", "writes clamped",
-    "failures within advance", "errors: overflow", "errors: division-by-zero",
+    "failures within advance", "errors: overflow", "errors: division-by-zero", "rolls of routines behind the wall", "handles shown",
   ],
   check(trial, count) {
     const world = trial.start();

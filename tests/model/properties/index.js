@@ -4,9 +4,16 @@
 export { additions } from "./additions.js";
 export { agreement } from "./agreement.js";
 export { batches } from "./batches.js";
+export { decimals } from "./decimals.js";
+export { against, edits } from "./edits.js";
 export { formatting } from "./formatting.js";
+export { harmless, renames } from "./harmless.js";
+export { merges } from "./merges.js";
+export { naming } from "./naming.js";
+export { patches } from "./patches.js";
 export { saves } from "./saves.js";
 export { splits } from "./splits.js";
 export { transactions } from "./transactions.js";
+export { twins } from "./twins.js";
 export { leaks, wall } from "./wall.js";
 export { warnings } from "./warnings.js";

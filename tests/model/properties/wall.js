@@ -39,11 +39,9 @@ export const wall = {
   needs: ["decisions asked again in a changed world", "decisions changed by own state"],
   check(trial, count) {
     const [model, world] = [new World(trial.pack, trial.seed), trial.start()];
-    const actorNames = model.state.actors;
-    const tagType = { members: model.all("tag", "ability").map(({ name }) => name) };
-    const draft = Object.assign(new Draft(trial.seed), { declarations: trial.pack.declarations, actorNames, tagType });
+    const draft = Draft.over(trial.pack.declarations, trial.seed);
     const probes = probesOf(model, draft);
-    const lines = trial.script.flatMap((line) => [line, draft.pick([setLine, setLine, tagLine])(draft, actorNames)]);
+    const lines = trial.script.flatMap((line) => [line, draft.pick([setLine, setLine, tagLine])(draft, draft.actorNames)]);
     for (const [index, line] of lines.entries()) {
       const before = world.digest();
       if (play(model, line) === null) continue;
