@@ -4,7 +4,7 @@ import { ACTOR, BOOL, INT, TEXT, enumOf, isNumeric, optional } from "../types.js
 import { arithmetic, compare, exact, itemType, key, literal, narrowing, nearBound, numeric, place, setOf, variable } from "./expressions.js";
 import { SELF, cell, signature } from "./formulas.js";
 import { Scope } from "./scope.js";
-import { binding, block, musing } from "./statements.js";
+import { binding, block, despawn, musing } from "./statements.js";
 
 const ruleScope = (draft, variables) => new Scope(draft, { variables, rolls: true, depth: 2 });
 
@@ -122,10 +122,21 @@ function declareRule(draft, trigger) {
   return draft.declare({ kind: "on", id, trigger: trigger.name, params: trigger.params, when, body: block(sure, 1, 2) });
 }
 
+/** A decision whose timer waits long behind the wall, so that saves and despawns often meet one. */
+function declareDaydream(draft) {
+  const routine = draft.declare({ kind: "routine", name: draft.fresh("echo"), params: [], stateless: true });
+  routine.body = [musing(ruleScope(draft, []).with({ walled: true }))];
+  const body = [{ op: "schedule", target: routine.name, ticks: literal(INT, draft.int(10, 25)), args: {} }];
+  const only = { name: draft.fresh("choice"), lets: [], considerations: [{ reason: draft.fresh("motive"), weight: literal(INT, 1) }], body };
+  const { name } = draft.declare({ kind: "decision", name: draft.fresh("daydream"), params: [SELF], lets: [], options: [only] });
+  draft.declare({ kind: "action", name: `ask-${name}`, params: [SELF], guards: [], body: [{ op: "decide", target: name, args: { self: variable(SELF) } }] });
+}
+
 export function declarePatch(draft) {
   const name = draft.fresh("mend");
   const sign = { op: "emit", target: "crossed", args: { what: literal(TEXT, "a patch") } };
-  return draft.declare({ kind: "patch", name, body: [sign, ...block(ruleScope(draft, []), 1, 3)] });
+  const scope = ruleScope(draft, []);
+  return draft.declare({ kind: "patch", name, body: [sign, ...block(scope, 1, 3), ...draft.several(0, 1, () => despawn(scope, draft))] });
 }
 
 export function declareRules(draft) {
@@ -155,6 +166,7 @@ export function declareRules(draft) {
   for (const unlock of draft.all("unlock")) unlock.body = block(ruleScope(draft, []), 0, 2, 1);
   draft.several(1, 4, () => declareThreshold(draft));
   draft.several(0, 1, () => declarePatch(draft));
+  if (draft.editable) declareDaydream(draft);
   // These come last, so that no rule listens to them.
   draft.declare({ kind: "outcome", name: "mused", params: [{ name: "words", type: TEXT }, { name: "luck", type: INT }] });
   draft.declare({ kind: "outcome", name: "crossed", params: [{ name: "what", type: TEXT }, { name: "by", type: optional(ACTOR) }] });

@@ -113,6 +113,14 @@ export function strainingLines(model, seed) {
   });
 }
 
+/** Lines that put each declared actor back in the tags that thresholds watch, which shows whether those start afresh. */
+export function rejoiningLines(model) {
+  const watched = model.all("threshold").map((threshold) => threshold.for).filter((tag) => tag && tag !== "actors");
+  return [...new Set(watched)].flatMap((tag) =>
+    model.all("actor").filter(({ name }) => !model.state.tagged(tag).includes(name)).map(({ name }) => ({ tag, actor: name })),
+  );
+}
+
 /** Lines that read the whole state. Keys of type `int` have no end, so those near 0 and those in use stand for them. */
 export function inspectionLines(world) {
   const { actors, cells } = world.state;

@@ -50,7 +50,7 @@ function invoke(op, kinds, scope, wanted = () => true) {
 
 const TIMED = ["event", "action", "routine"];
 
-function despawn(scope, draft) {
+export function despawn(scope, draft) {
   if (scope.walled) return undefined;
   const who = { name: draft.fresh("v"), type: ACTOR };
   // Through a loop, since the compiler refuses to despawn a declared actor by name.

@@ -21,10 +21,14 @@ export class Crossing {
   }
 
   #numbered(actor) {
-    this.world.count("spawned actors that gave up a name");
     let number = 1;
     while (this.saved.state.actors.includes(`${actor}#${number}`)) number += 1;
     return `${actor}#${number}`;
+  }
+
+  /** The same crossing, for what may be dropped without anyone's leave. */
+  withoutLosses() {
+    return new Crossing(this.saved, this.world);
   }
 
   /** The declaration that an old name now stands for, if it is of one of these kinds. */

@@ -9,9 +9,10 @@ import { World } from "./world.js";
 function loadWrittenValues(crossing) {
   const { saved, world } = crossing;
   for (const { stat, owner, keys } of saved.state.written.values()) {
-    const cell = crossing.cell(stat, owner, keys);
-    if (!cell) continue;
     const wasAtItsStart = equal(saved.state.read(stat, owner, keys), saved.newGame.read(stat, owner, keys));
+    // If its place is gone, a value that is still as it started is no loss.
+    const cell = (wasAtItsStart ? crossing.withoutLosses() : crossing).cell(stat, owner, keys);
+    if (!cell) continue;
     if (wasAtItsStart && !equal(cell.value, world.newGame.read(...cell.place))) world.count("written values kept at their old start");
     world.state.write(...cell.place, cell.value);
     world.state.markWritten(...cell.place);
@@ -25,9 +26,8 @@ function spelling({ min, max }, world) {
 }
 
 /** Returns the addresses of the values that play never wrote and whose start and bounds are as they were. */
-function loadUnwrittenValues(saved, world) {
-  // Nothing that play made is lost here, so this crossing's losses are of no interest.
-  const crossing = new Crossing(saved, world);
+function loadUnwrittenValues(crossing) {
+  const { saved, world } = crossing;
   const unchanged = new Set();
   for (const stat of saved.all("stat", "fact")) {
     for (const owner of stat.kind === "fact" ? [null] : saved.state.actors) {
@@ -139,10 +139,11 @@ export function load(saved, pack) {
   state.now = saved.state.now;
   state.patches = saved.state.patches.map((name) => world.formerNames.current(name));
   for (const actor of saved.state.actors) if (!saved.isDeclared(actor)) state.addActor(crossing.actors.get(actor), null);
+  world.count("spawned actors that gave up a name", saved.state.actors.filter((actor) => !saved.isDeclared(actor) && world.isDeclared(actor)).length);
   loadNotes(crossing);
   for (const { name } of saved.all("tag", "ability")) loadTag(crossing, name);
   loadTimers(crossing);
   loadWrittenValues(crossing);
-  boundAfterLoad(crossing, loadUnwrittenValues(saved, world));
+  boundAfterLoad(crossing, loadUnwrittenValues(crossing.withoutLosses()));
   return { world, losses: crossing.losses };
 }

@@ -19,7 +19,9 @@ export function react(world, table, trigger, args) {
     const at = loopTurn(outer, "self", who, ACTOR);
     if (!holds(table.where, at)) continue;
     const cells = columnsOf(who, table, world).map((column) => row.cells[table.header.indexOf(column)] ?? table.default);
-    const delta = cells.reduce((sum, cell) => checked(plus(sum, cell ? evaluate(cell, at) : 0), stat.type), 0);
+    const valueOf = (cell) => (cell ? evaluate(cell, at) : 0);
+    // Only tags are totalled. A lone cell goes through no addition, which would tidy it.
+    const delta = table.by === "tag" ? cells.reduce((sum, cell) => checked(plus(sum, valueOf(cell)), stat.type), 0) : valueOf(cells[0]);
     if (delta === 0) continue;
     const keys = evaluateAll(table.keys, at);
     world.store(stat, who, keys, checked(plus(world.state.read(stat, who, keys), delta), stat.type));

@@ -4,6 +4,7 @@ import { CARELESS_REMOVALS, RETIREMENTS } from "../generator/edits/removals.js";
 import { CARELESS_RENAMES, RENAMES } from "../generator/edits/renames.js";
 import { ADDITIONS, CHANGED_STARTS } from "../generator/edits/starts.js";
 import { EDITABLE } from "../generator/pack.js";
+import { rejoiningLines } from "../generator/script.js";
 import { errorsIn } from "../harness/compiled.js";
 import { Game, canStart, release } from "../harness/game.js";
 import { expectSame } from "../harness/trial.js";
@@ -45,7 +46,9 @@ export const edits = {
       countAll(count, game.model);
       for (const what of editor.made) count(what);
     }
-    first.loadUnder(game.rules).playOn(trial.seed + 5, 15);
+    const leap = first.loadUnder(game.rules);
+    for (const line of [{ advance: 1 }, ...rejoiningLines(leap.model)]) leap.play(line);
+    leap.playOn(trial.seed + 5, 15);
     count("saves that skipped a release");
   },
 };
@@ -68,9 +71,8 @@ export const against = {
     const saved = Game.after(trial).loadUnder(released);
     saved.playOn(trial.seed + 1, 15);
     // One at a time, since the report of one edit would cover up the silence about another.
-    for (const attempt of [0, 1, 2]) {
-      const editor = new Editor(released.pack, trial.seed * 3 + attempt);
-      editor.apply(attempt === 0 ? CARELESS_RENAMES : CARELESS_REMOVALS, 1);
+    for (const [attempt, choices] of [CARELESS_RENAMES, CARELESS_REMOVALS, CARELESS_REMOVALS].entries()) {
+      const editor = new Editor(released.pack, trial.seed * 3 + attempt).apply(choices, 1);
       const rules = release(editor.pack);
       const errors = errorsIn(rules.source, released.build);
       const { game, refusal, losses } = saved.tryToLoadUnder(rules);
@@ -78,7 +80,8 @@ export const against = {
       if (errors.length === 0) expectSame("refusal that no error foretold", refusal, undefined, details);
       if (refusal || losses.length > 0) expectSame("refusal of a save that has no place", refusal?.code, "incompatible-save", details);
       if (game && errors.length === 0) expectSame("luck changed unreported", withOtherLuck(saved.model, game.model), [], details);
-      game?.inspect();
+      // A wrong `was` that has been reported voids the promise about what a load keeps.
+      if (errors.length === 0 || choices !== CARELESS_RENAMES) game?.inspect();
       count(errors.length > 0 ? "careless edits reported" : "careless edits that did no harm");
       if (losses.length > 0) count("saves refused for what they would lose");
       for (const what of editor.made) count(what);
