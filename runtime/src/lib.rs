@@ -8,7 +8,8 @@ mod pack;
 pub mod packed;
 pub mod recording;
 pub mod script;
-mod thread;
+mod floats;
+mod stack;
 pub mod unpack;
 mod values;
 mod world;
@@ -19,7 +20,7 @@ pub use serde_json::{Value, json};
 pub use tagalong_abi::limits::SAVE_BYTES;
 pub use tagalong_wit::manifest::{self, Manifest};
 pub use tagalong_wit::types::Type;
-pub use thread::StandardFloats;
+pub use floats::StandardFloats;
 pub use world::{NewActor, Outcome, Place, World};
 
 #[cfg(doctest)]

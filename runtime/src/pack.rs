@@ -9,7 +9,7 @@ use wasmtime::component::{Component, ComponentNamedList, InstancePre, Lift, Link
 use wasmtime::{Cache, CacheConfig, Config, Engine, Store, StoreLimits, StoreLimitsBuilder};
 
 use crate::exports::Exports;
-use crate::thread::apart;
+use crate::stack::apart;
 use crate::{Error, Result, World};
 
 const CLOCK_TICK: Duration = Duration::from_millis(50);

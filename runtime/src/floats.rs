@@ -1,13 +1,4 @@
-//! What a pack must not take from the thread that calls it: its floating-point mode, and its stack.
-
-use std::cell::Cell;
-
-use corosensei::stack::DefaultStack;
-
-use crate::{Error, Result};
-
-/// Wasmtime lets a guest use 512 KiB. The rest is for the host's own frames, and for compiling.
-const STACK_BYTES: usize = 4 << 20;
+//! The floating-point mode of the thread that calls a pack.
 
 /// While this lives, the thread rounds to nearest, keeps tiny numbers and raises no exception, as WebAssembly requires.
 /// Engines and audio libraries change all three.
@@ -107,25 +98,4 @@ mod mode {
     pub fn read() -> Mode {}
 
     pub fn write((): Mode) {}
-}
-
-thread_local! {
-    /// Kept between calls. Only the pages that have been used are resident.
-    static SPARE_STACK: Cell<Option<DefaultStack>> = const { Cell::new(None) };
-}
-
-/// Runs guest code, or compiles it, on a stack of its own. An engine's job may have too little left for wasmtime to
-/// stop a runaway guest before the thread overflows.
-#[inline]
-pub(crate) fn apart<T>(work: impl FnOnce() -> T) -> Result<T> {
-    let _floats = StandardFloats::begin();
-    let mut stack = match SPARE_STACK.try_with(Cell::take) {
-        Ok(Some(spare)) => spare,
-        _ => DefaultStack::new(STACK_BYTES)
-            .map_err(|error| Error::new("engine", format!("cannot make a stack for the pack: {error}")))?,
-    };
-    let result = corosensei::on_stack(&mut stack, work);
-    // A thread that is ending keeps nothing.
-    _ = SPARE_STACK.try_with(|spare| spare.set(Some(stack)));
-    Ok(result)
 }
