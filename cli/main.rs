@@ -1,5 +1,6 @@
 //! The `tagalong` command: arguments, files and printing.
 
+mod ci;
 mod commands;
 mod game;
 mod packs;
@@ -20,7 +21,7 @@ struct Arguments {
     #[command(subcommand)]
     command: Command,
 
-    /// Print for people, or as JSON Lines on standard output.
+    /// Print for people, as JSON Lines on standard output, or for GitHub Actions.
     #[arg(long, global = true, value_enum, default_value_t = Format::Text)]
     format: Format,
 }

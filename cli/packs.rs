@@ -1,7 +1,6 @@
 //! Opening the pack that a command names.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::{Context, Result};
 use tagalong_compiler::Options;
@@ -10,8 +9,6 @@ use tagalong_runtime::Manifest;
 use tagalong_session::{Opened, Rules, is_component};
 
 use crate::print::{Printer, summary};
-
-const WATCH_INTERVAL: Duration = Duration::from_millis(200);
 
 /// A pack's sources, for a command that can be repeated as they change.
 #[derive(clap::Args)]
@@ -37,10 +34,7 @@ impl Sources {
                 return Ok(went_well);
             }
             printer.remark("Watching for changes; Ctrl-C stops.\n")?;
-            // An editor may remove a file for a moment as it saves.
-            while !files.have_changed() || PackFiles::find(&self.pack).is_err() {
-                std::thread::sleep(WATCH_INTERVAL);
-            }
+            files.wait_for_a_change()?;
         }
     }
 

@@ -11,6 +11,8 @@ use tagalong_compiler::{Compilation, Diagnostic, Sources};
 use tagalong_files::{PackFiles, Usage};
 use tagalong_session::words::{counted, to_json};
 
+use crate::ci::github::{self, Annotation};
+
 /// More would scroll the first, which is the one to mend, out of sight.
 const MOST_DRAWN: usize = 100;
 
@@ -18,6 +20,8 @@ const MOST_DRAWN: usize = 100;
 pub enum Format {
     Text,
     Json,
+    /// Text, and an annotation for GitHub Actions at each mistake or failure.
+    Github,
 }
 
 #[derive(Clone, Copy)]
@@ -30,13 +34,25 @@ impl Printer {
 
     /// Prints whichever the format calls for.
     pub fn say(self, text: impl FnOnce() -> String, json: impl Serialize) -> Result<()> {
-        let line = if self.format == Format::Json { to_json(&json) } else { printable(&text()) };
+        let line = if self.format == Format::Json { to_json(&json) } else { self.inert(printable(&text())) };
         Ok(writeln!(io::stdout(), "{line}")?)
+    }
+
+    fn inert(self, text: String) -> String {
+        if self.format == Format::Github { github::without_commands(&text) } else { text }
+    }
+
+    /// Prints only for GitHub.
+    pub fn annotate(self, annotation: &Annotation) -> Result<()> {
+        if self.format == Format::Github {
+            writeln!(io::stdout(), "{}", printable(&annotation.to_string()))?;
+        }
+        Ok(())
     }
 
     /// Prints only for people.
     pub fn remark(self, text: &str) -> Result<()> {
-        if self.format == Format::Text { self.say(|| text.into(), ()) } else { Ok(()) }
+        if self.format == Format::Json { Ok(()) } else { self.say(|| text.into(), ()) }
     }
 
     pub fn read_only(self, path: &Path) -> Result<()> {
@@ -66,7 +82,15 @@ impl Printer {
         }
         let has_colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
         for diagnostic in diagnostics.iter().take(MOST_DRAWN) {
-            writeln!(io::stderr(), "{}", files.draw(sources, diagnostic, has_colour))?;
+            writeln!(io::stderr(), "{}", self.inert(files.draw(sources, diagnostic, has_colour)))?;
+            let Diagnostic { code, span, message, help, .. } = diagnostic;
+            self.annotate(&Annotation {
+                severity: diagnostic.severity(),
+                file: &files.display(sources, span.file),
+                position: sources[span.file].position(span.start),
+                title: code.name(),
+                message: &help.iter().fold(message.clone(), |message, help| format!("{message}\n{help}")),
+            })?;
         }
         if diagnostics.len() > MOST_DRAWN {
             writeln!(io::stderr(), "... and {} more", diagnostics.len() - MOST_DRAWN)?;

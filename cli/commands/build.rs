@@ -14,12 +14,22 @@ pub struct Build {
     sources: Sources,
 
     /// Where to write it.
-    #[arg(short, long, value_name = "OUT.wasm")]
-    output: PathBuf,
+    #[arg(short, long, value_name = "OUT.wasm", required_unless_present = "emit")]
+    output: Option<PathBuf>,
 
     /// Write the bare core module, for runtimes that load no components.
     #[arg(long)]
     core: bool,
+
+    /// Write this instead of WebAssembly. Without `--output`, it is printed.
+    #[arg(long, conflicts_with = "core")]
+    emit: Option<Emit>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Emit {
+    /// The compiler's intermediate representation, as text.
+    Ir,
 }
 
 impl Build {
@@ -28,14 +38,22 @@ impl Build {
     }
 
     fn build(&self, files: &PackFiles, printer: Printer) -> Result<bool> {
-        let compilation = tagalong_compiler::compile(files, Options::default());
+        let compilation =
+            tagalong_compiler::compile(files, Options { with_ir: self.emit.is_some(), ..Options::default() });
         let (true, Some(output)) = (self.sources.accepts(files, &compilation, printer)?, &compilation.output) else {
             return Ok(false);
         };
-        let bytes = if self.core { &output.core } else { &output.component };
-        Output::MODULE.write(&self.output, bytes)?;
-        let text = || format!("Wrote {} ({} bytes).", self.output.display(), bytes.len());
-        printer.say(text, json!({"built": self.output.display().to_string(), "bytes": bytes.len()}))?;
+        let Some(path) = &self.output else {
+            return printer.say(|| output.ir.trim_end().into(), json!({"ir": output.ir})).map(|()| true);
+        };
+        let (kind, bytes) = match self.emit {
+            Some(Emit::Ir) => (Output::IR, output.ir.as_bytes()),
+            None if self.core => (Output::MODULE, &output.core[..]),
+            None => (Output::MODULE, &output.component[..]),
+        };
+        kind.write(path, bytes)?;
+        let text = || format!("Wrote {} ({} bytes).", path.display(), bytes.len());
+        printer.say(text, json!({"built": path.display().to_string(), "bytes": bytes.len()}))?;
         Ok(true)
     }
 }

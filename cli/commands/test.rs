@@ -1,3 +1,5 @@
+use std::path::PathBuf;
+
 use anyhow::Result;
 use serde_json::json;
 use tagalong_compiler::instrument::{COVERAGE_QUERY, Instrument, Point};
@@ -7,8 +9,10 @@ use tagalong_runtime::World;
 use tagalong_session::scenario::{self, Failure};
 use tagalong_session::{Opened, Rules};
 
+use crate::ci::github::Annotation;
+use crate::ci::junit::{self, Case};
 use crate::packs::Sources;
-use crate::print::Printer;
+use crate::print::{Printer, summary};
 
 #[derive(clap::Args)]
 pub struct Test {
@@ -26,28 +30,45 @@ pub struct Test {
     /// Count those in libraries too.
     #[arg(long, requires = "coverage")]
     libraries: bool,
+
+    /// Also write the results as JUnit XML.
+    #[arg(long, value_name = "OUT.xml")]
+    junit: Option<PathBuf>,
 }
 
 impl Test {
     pub fn run(&self, printer: Printer) -> Result<bool> {
+        self.junit.iter().try_for_each(|path| tagalong_files::Output::JUNIT.check(path).map(drop))?;
         self.sources.each_time(printer, |files: PackFiles| {
             let instrument = if self.coverage { Instrument::Coverage } else { Instrument::Off };
             let Opened { files, compilation, rules } =
                 Rules::compile(files, Options { with_scenarios: true, instrument, ..Options::default() })?;
-            let passed = match (self.sources.accepts(&files, &compilation, printer)?, &rules) {
+            let results = match (self.sources.accepts(&files, &compilation, printer)?, &rules) {
                 (true, Some(rules @ Rules { output: Some(output), .. })) => self.test(rules, output, printer)?,
-                _ => false,
+                // A report from an earlier run must not stand for this one.
+                _ => vec![Case {
+                    name: "the pack has no mistakes".into(),
+                    file: self.sources.pack.display().to_string(),
+                    line: 1,
+                    failure: Some(summary(&compilation)),
+                }],
             };
+            if let Some(path) = &self.junit {
+                tagalong_files::Output::JUNIT
+                    .write(path, &junit::report(&self.sources.pack.display().to_string(), &results)?)?;
+            }
+            let passed = results.iter().all(|case| case.failure.is_none());
             Ok((files, passed))
         })
     }
 
-    fn test(&self, rules: &Rules, output: &Output, printer: Printer) -> Result<bool> {
+    fn test(&self, rules: &Rules, output: &Output, printer: Printer) -> Result<Vec<Case>> {
         let is_chosen = |name: &str| self.only.as_ref().is_none_or(|part| name.contains(part));
         let (mut world, mut results) = (rules.pack.world(0)?, Vec::new());
         for scenario in output.scenarios.iter().filter(|scenario| is_chosen(&scenario.name)) {
             results.push(report(
                 &scenario.name,
+                scenario.span,
                 scenario::play(scenario, &mut world, rules.sources()).err(),
                 rules,
                 printer,
@@ -62,7 +83,9 @@ impl Test {
                     expected: verdict.expected,
                     found: vec![verdict.found],
                 });
-                results.push(report(&name, failure, rules, printer)?);
+                // CI follows a test by its name, so that one leaves the figure out.
+                let case = report(&name, balance.span, failure, rules, printer)?;
+                results.push(Case { name: format!("{}: {}", style.name, balance.name), ..case });
             }
         }
         if let Some(part) = self.only.as_ref().filter(|_| results.is_empty()) {
@@ -71,9 +94,9 @@ impl Test {
         if self.coverage {
             self.report_coverage(&mut world, &output.points, rules, printer)?;
         }
-        let passed = results.iter().filter(|&&passed| passed).count();
+        let passed = results.iter().filter(|case| case.failure.is_none()).count();
         printer.remark(&format!("\n{passed} passed, {} failed", results.len() - passed))?;
-        Ok(passed == results.len())
+        Ok(results)
     }
 
     fn report_coverage(&self, world: &mut World, points: &[Point], rules: &Rules, printer: Printer) -> Result<()> {
@@ -102,20 +125,19 @@ impl Test {
     }
 }
 
-/// Gives whether it passed.
-fn report(name: &str, failure: Option<Failure>, rules: &Rules, printer: Printer) -> Result<bool> {
-    let Some(Failure { span: span @ Span { file, start, .. }, expected, found }) = failure else {
-        return printer.say(|| format!("ok      {name}"), json!({"scenario": name, "passed": true})).map(|()| true);
+fn report(name: &str, declared: Span, failure: Option<Failure>, rules: &Rules, printer: Printer) -> Result<Case> {
+    let span = failure.as_ref().map_or(declared, |failure| failure.span);
+    let (file, position) = (rules.file(span), rules.sources()[span.file].position(span.start));
+    let case = Case { name: name.into(), file: file.clone(), line: position.line, failure: None };
+    let Some(Failure { expected, found, .. }) = failure else {
+        return printer.say(|| format!("ok      {name}"), json!({"scenario": name, "passed": true})).map(|()| case);
     };
-    let text = || {
-        let found = found.join("\n                  ");
-        format!(
-            "FAILED  {name}\n        {}: {}\n        expected: {expected}\n        found:    {found}",
-            rules.locate(span),
-            rules.sources().text(span)
-        )
-    };
-    let line = rules.sources()[file].line(start);
-    printer.say(text, json!({"scenario": name, "passed": false, "file": rules.file(span), "line": line, "expected": expected, "found": found}))?;
-    Ok(false)
+    let (place, step) = (rules.locate(span), rules.sources().text(span));
+    let message = format!("{place}: {step}\nexpected: {expected}\nfound:    {}", found.join("\n          "));
+    printer.say(
+        || format!("FAILED  {name}\n        {}", message.replace('\n', "\n        ")),
+        json!({"scenario": name, "passed": false, "file": file, "line": position.line, "expected": expected, "found": found}),
+    )?;
+    printer.annotate(&Annotation { severity: "error", file: &file, position, title: name, message: &message })?;
+    Ok(Case { failure: Some(message), ..case })
 }

@@ -61,6 +61,7 @@ codes! {
         NearMiss "near-miss"
         Endless "endless"
         Overshadowed "overshadowed"
+        DividesByZero "divides-by-zero"
         BreaksHosts "breaks-hosts"
     }
 }
@@ -213,6 +214,12 @@ impl Diagnostics {
 
     pub fn retain(&mut self, keep: impl FnMut(&Diagnostic) -> bool) {
         self.list.retain(keep);
+    }
+
+    /// Drops those with these codes, after the first `kept`.
+    pub fn withdraw(&mut self, kept: usize, codes: &[Code]) {
+        let later = self.list.split_off(kept);
+        self.list.extend(later.into_iter().filter(|diagnostic| !codes.contains(&diagnostic.code)));
     }
 
     /// In source order. Text that is checked more than once, such as a table's `where=`, is reported once.

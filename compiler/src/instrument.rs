@@ -16,6 +16,8 @@ pub enum Instrument {
     Simulation,
 }
 
+/// What the names of the hidden events and outcomes in a [`Trace`] start with.
+pub const NOTE_PREFIX: &str = "#note";
 pub const COVERAGE_QUERY: &str = "#coverage";
 /// Gives every bounded stat and fact as four numbers: its id, its actor's, its key if that is a member's, and its value.
 /// An actor or key that it lacks is -1.

@@ -9,31 +9,58 @@
 //! assert!(compilation.output.is_some_and(|output| output.component.starts_with(b"\0asm")));
 //! ```
 
-mod analysis;
-mod check;
+/// Lets a struct be indexed by the ids of the lists that it holds.
+macro_rules! index {
+    ($owner:ty: $($id:ty => $($field:ident).+: $item:ty),+) => {$(
+        impl std::ops::Index<$id> for $owner {
+            type Output = $item;
+
+            fn index(&self, id: $id) -> &$item {
+                &self.$($field).+[id.0]
+            }
+        }
+
+        impl std::ops::IndexMut<$id> for $owner {
+            fn index_mut(&mut self, id: $id) -> &mut $item {
+                &mut self.$($field).+[id.0]
+            }
+        }
+    )+};
+}
+
+mod compatibility;
 mod diagnostic;
 mod emit;
 pub mod instrument;
 mod ir;
 pub mod limits;
-mod load;
-mod outline;
+mod lints;
+mod lower;
+mod model;
+pub mod outline;
 pub mod playstyle;
+mod resolve;
 pub mod scenario;
+pub mod schema;
 mod source;
 mod syntax;
+mod typed;
+mod typing;
 
 pub use diagnostic::{Code, Diagnostic, Fix, Report, nearest};
 pub use emit::KERNEL;
-pub use load::{Files, MemoryFiles, decode};
+pub use ir::HEADING as IR_HEADING;
 pub use outline::{Outline, ReactionTable, Symbol};
 pub use source::{FileId, Position, Source, Sources, Span};
+pub use syntax::cursor::{Cursor, OpenLine, Spot};
+pub use syntax::expression::is_name;
+pub use syntax::load::{Files, MemoryFiles, decode};
 pub use syntax::mending::close_what_is_open;
 pub use tagalong_wit::manifest::Manifest;
 
-use analysis::calls::Summaries;
 use diagnostic::Diagnostics;
-use instrument::{Instrument, Point, Trace};
+use instrument::{Instrument, NOTE_PREFIX, Point, Trace};
+use lower::Lowered;
 use scenario::Scenario;
 
 /// Enough for the deepest input that [`limits`] lets through. Only the part in use is ever touched.
@@ -46,6 +73,8 @@ pub struct Options<'a> {
     /// Stops once the diagnostics are known.
     pub check_only: bool,
     pub instrument: Instrument,
+    /// Also gives the IR as text.
+    pub with_ir: bool,
     /// Released packs, whose saves and hosts this one should go on serving.
     pub against: &'a [Manifest],
 }
@@ -72,6 +101,8 @@ pub struct Output {
     pub uses_time: bool,
     pub points: Vec<Point>,
     pub trace: Trace,
+    /// Empty without [`Options::with_ir`].
+    pub ir: String,
 }
 
 impl Compilation {
@@ -101,56 +132,60 @@ fn run_phases(
     compilation: &mut Compilation,
     diagnostics: &mut Diagnostics,
 ) -> Option<Output> {
-    let sources = &mut compilation.sources;
-    let loaded = load::load(files, sources, diagnostics);
-    if loaded.is_incomplete {
-        return None;
-    }
-    let mut checked = check::check(loaded, files, sources, diagnostics, &options);
-    let before = diagnostics.len();
-    Summaries::of(&checked.program, diagnostics);
-    if diagnostics.len() == before {
-        analysis::circles::check(&checked.program, diagnostics);
-        analysis::former_names::check(&checked.program, diagnostics);
-        analysis::wall::check(&checked.program, sources, diagnostics);
-    }
-    if !diagnostics.has_errors() {
-        analysis::warn(&checked, sources, diagnostics);
-        for old in options.against {
-            analysis::compatibility::check(old, &checked.program, diagnostics);
-        }
-    }
-    compilation.outline = std::mem::take(&mut checked.outline);
-    if diagnostics.has_errors() || options.check_only {
+    let Compilation { sources, outline, .. } = compilation;
+    let loaded = syntax::load::load(files, sources, diagnostics);
+    let of_syntax = diagnostics.len();
+    let mut reader = resolve::Reader { sources, diagnostics, outline, doubtful: loaded.doubtful };
+    let resolved = resolve::resolve(&loaded.nodes, files, &mut reader);
+    let pack = typing::check(&resolved, reader);
+    lints::errors(&pack, sources, diagnostics);
+    diagnostics.withdraw(of_syntax, loaded.gap.explains());
+    if diagnostics.has_errors() {
         return None;
     }
 
-    let check::Checked { mut program, scenarios, playstyles, reaction_tables, points, .. } = checked;
-    let (manifest, mut trace) = (emit::manifest(&program), Trace::default());
-    if matches!(options.instrument, Instrument::Trace | Instrument::Simulation) {
-        trace = analysis::trace::add_tracing(&mut program, &points, sources, options.instrument);
-    }
-    analysis::own_luck::separate(&mut program);
-    let mut summaries = Summaries::of(&program, diagnostics);
-    analysis::wake::add_wakers(&mut program, &mut summaries);
-    let (component, core) = match emit::build(&program, &summaries, sources) {
-        Ok(built) => built,
-        Err(emit::TooLarge { span, reason }) => {
-            let span = if span == Span::default() { program.pack.span } else { span };
-            diagnostics.add(Code::TooLarge, span, format!("this pack cannot be built: {reason}"));
-            return None;
+    let lowered = lower::lower(&pack, sources, options.instrument, options.with_scenarios);
+    compatibility::former_names::check(&lowered.program, diagnostics);
+    if !diagnostics.has_errors() {
+        lints::warnings(&pack, outline, sources, diagnostics);
+        for old in options.against {
+            compatibility::check(old, &lowered.program, diagnostics);
         }
-    };
-    Some(Output {
+    }
+    if diagnostics.has_errors() || options.check_only {
+        return None;
+    }
+    match build(lowered, options, sources) {
+        Ok(output) => {
+            Some(Output { reaction_tables: pack.reactions.into_iter().map(|table| table.shown).collect(), ..output })
+        }
+        Err(emit::TooLarge { span, reason }) => {
+            let span = if span == Span::default() { pack.named.span } else { span };
+            diagnostics.add(Code::TooLarge, span, format!("this pack cannot be built: {reason}"));
+            None
+        }
+    }
+}
+
+fn build(lowered: Lowered, options: Options, sources: &Sources) -> Result<Output, emit::TooLarge> {
+    let Lowered { mut program, scenarios, playstyles, points, mut trace } = lowered;
+    let mut manifest = emit::manifest(&program);
+    for signatures in [&mut manifest.events, &mut manifest.outcomes] {
+        signatures.retain(|signature| !signature.name.starts_with(NOTE_PREFIX));
+    }
+    let summaries = ir::passes::run(&mut program, &mut trace, options.instrument);
+    let (component, core) = emit::build(&program, &summaries, sources)?;
+    Ok(Output {
         component,
         core,
         manifest,
         scenarios,
         playstyles,
-        reaction_tables,
-        uses_time: analysis::uses_time(&program),
+        reaction_tables: Vec::new(),
+        uses_time: program.uses_time(),
         points,
         trace,
+        ir: if options.with_ir { program.to_string() } else { String::new() },
     })
 }
 
@@ -179,8 +214,12 @@ pub fn format(path: &str, text: &str) -> Result<String, Box<Compilation>> {
     })
 }
 
-/// The language's own words, for editors.
-pub mod words {
-    pub use crate::check::{AGGREGATES, FUNCTIONS, KEYWORDS as DECLARATIONS, STATEMENTS, STEPS as SCENARIO_STEPS};
-    pub use crate::syntax::expression::{KEYWORDS as IN_EXPRESSIONS, is_name};
+/// Whether a file has a `pack` line.
+pub fn names_a_pack(text: &str) -> bool {
+    use syntax::tokens::{Kind, tokenize};
+    let tokens = tokenize(text);
+    tokens.split(|token| token.kind == Kind::Newline).any(|line| {
+        line.first().is_some_and(|first| first.text == schema::Keyword::Pack.word())
+            && line.iter().any(|token| token.text == "version")
+    })
 }

@@ -1,5 +1,7 @@
-//! What a pack declares and where each name is used, for warnings and for editors.
+//! What a pack declares and where each name is used, for editors.
 
+use crate::model::Named;
+use crate::schema::Keyword;
 use crate::source::Span;
 
 #[derive(Clone, Debug, Default)]
@@ -9,36 +11,69 @@ pub struct Outline {
     pub references: Vec<(Span, Span)>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Declared(Keyword),
+    Member,
+    Field,
+    Parameter,
+    /// A `let`, or the variable of a loop or a `spawn`.
+    Let,
+    /// An event that a reaction's row makes.
+    Row,
+}
+
+impl Kind {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Declared(keyword) => keyword.word(),
+            Self::Member => "member",
+            Self::Field => "field",
+            Self::Parameter => "parameter",
+            Self::Let => "let",
+            Self::Row => "row",
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Symbol {
-    /// Its declaration's keyword, or `member`, `field`, `parameter`, `let` or `row`.
-    pub kind: String,
+    pub kind: Kind,
     pub name: String,
     pub span: Span,
     pub doc: String,
+    /// As the rules write it, or empty if it is no value.
+    pub ty: String,
+    /// For a member, field or parameter: the name of its declaration.
+    pub owner: Span,
     /// The line that declares it.
     pub head: Span,
-    /// The whole declaration and each `extend` of it.
+    /// The whole declaration and each `extend` of it. What lives inside a declaration has none.
     pub extents: Vec<Span>,
     /// The warnings that its `allow=` names.
     pub allowed: Vec<String>,
 }
 
+impl Symbol {
+    pub(crate) fn new(kind: Kind, named: &Named, ty: &str) -> Self {
+        Self {
+            kind,
+            name: named.name.clone(),
+            span: named.span,
+            doc: String::new(),
+            ty: ty.into(),
+            owner: Span::default(),
+            head: named.span,
+            extents: Vec::new(),
+            allowed: Vec::new(),
+        }
+    }
+}
+
 impl Outline {
     /// Adds a name that lives inside a declaration.
-    pub(crate) fn add_part(&mut self, kind: &str, name: &str, span: Span, head: Span) {
-        if span != Span::default() {
-            let (kind, name) = (kind.into(), name.into());
-            self.symbols.push(Symbol {
-                kind,
-                name,
-                span,
-                doc: String::new(),
-                head,
-                extents: Vec::new(),
-                allowed: Vec::new(),
-            });
-        }
+    pub(crate) fn add_part(&mut self, kind: Kind, named: &Named, ty: &str) -> &mut Symbol {
+        self.symbols.push_mut(Symbol::new(kind, named, ty))
     }
 
     pub(crate) fn refer(&mut self, used: Span, declared: Span) {

@@ -4,23 +4,23 @@
 
 mod error;
 mod exports;
+mod floats;
 mod pack;
 pub mod packed;
 pub mod recording;
 pub mod script;
-mod floats;
 mod stack;
 pub mod unpack;
 mod values;
 mod world;
 
 pub use error::{Error, Result};
+pub use floats::StandardFloats;
 pub use pack::{Options, Pack};
 pub use serde_json::{Value, json};
 pub use tagalong_abi::limits::SAVE_BYTES;
 pub use tagalong_wit::manifest::{self, Manifest};
 pub use tagalong_wit::types::Type;
-pub use floats::StandardFloats;
 pub use world::{NewActor, Outcome, Place, World};
 
 #[cfg(doctest)]

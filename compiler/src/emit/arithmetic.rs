@@ -5,6 +5,7 @@ use tagalong_abi::layout::fault;
 use tagalong_abi::limits::INT;
 use wasm_encoder::ValType;
 
+use super::ops::Op;
 use super::writer::{Writer, byte_at, value_type, word_at};
 use crate::ir::{Arithmetic, Builtin, Constant, Expr, ExprKind, Type};
 use crate::source::Span;
@@ -216,7 +217,7 @@ impl Writer<'_, '_> {
     fn on_numbers(&mut self, operation: Arithmetic, a: u32, b: u32, span: Span) {
         if operation == Arithmetic::Remainder {
             self.code().local_get(a).i64_reinterpret_f64().local_get(b).i64_reinterpret_f64();
-            self.op("modulo");
+            self.op(Op::Modulo);
             return self.unpack_word(&Type::Number);
         }
         let mut code = self.code();
@@ -244,7 +245,7 @@ impl Writer<'_, '_> {
     pub fn mathematics(&mut self, builtin: Builtin, operands: &[Expr], span: Span) {
         if builtin == Builtin::Pow {
             self.words(operands);
-            self.op("pow");
+            self.op(Op::Pow);
             self.unpack_word(&Type::Number);
             self.tidy_product();
             return self.check_finite(span);

@@ -5,8 +5,8 @@ use wasm_encoder::ValType;
 
 use super::TooLarge;
 use super::arithmetic::carries_overflow;
+use super::ops::Op;
 use super::writer::{Label, Writer, half_at, value_type, word_at};
-use crate::analysis::circles::sole_result;
 use crate::ir::{Builtin, Comparison, Constant, Expr, ExprKind, Type};
 use crate::limits;
 use crate::source::Span;
@@ -107,7 +107,7 @@ impl Writer<'_, '_> {
             }
             ExprKind::Call(function, arguments)
                 if self.is_small(*function)
-                    && let Some(result) = sole_result(self.program, *function) =>
+                    && let Some(result) = self.program.sole_result(*function) =>
             {
                 arguments.iter().for_each(|argument| self.value(argument));
                 let arguments = self.stash_arguments(*function);
@@ -144,7 +144,7 @@ impl Writer<'_, '_> {
         if left.ty.owns_memory() && !involves_none {
             self.type_ref(&left.ty);
             self.words([left, right]);
-            self.op_at("equal", left.span);
+            self.op_at(Op::Equal, left.span);
             self.code().i64_const((comparison == Comparison::Equal).into()).i64_eq();
             return;
         }
@@ -170,7 +170,7 @@ impl Writer<'_, '_> {
     /// Builds a list or record. An absent item is left unset.
     pub fn make<'e>(&mut self, items: impl ExactSizeIterator<Item = Option<&'e Expr>>, span: Span) {
         self.int(items.len());
-        self.op_at("allocate", span);
+        self.op_at(Op::Allocate, span);
         let made = self.stash(ValType::I64);
         for (index, item) in items.enumerate().filter_map(|(index, item)| Some((index, item?))) {
             self.code().local_get(made).i32_wrap_i64();
@@ -278,31 +278,31 @@ impl Writer<'_, '_> {
                 self.code().i32_const(0).i64_load32_u(half_at(register::ONLY_ASKING));
                 return;
             }
-            Builtin::StandBehindWall => "stand_behind_wall",
-            Builtin::Push => "push",
-            Builtin::Rank => "rank",
-            Builtin::Join => "join",
-            Builtin::Characters => "characters",
-            Builtin::Contains => "contains",
-            Builtin::Unlisted => "unlisted",
+            Builtin::StandBehindWall => Op::StandBehindWall,
+            Builtin::Push => Op::Push,
+            Builtin::Rank => Op::Rank,
+            Builtin::Join => Op::Join,
+            Builtin::Characters => Op::Characters,
+            Builtin::Contains => Op::Contains,
+            Builtin::Unlisted => Op::Unlisted,
             Builtin::Show | Builtin::Handle => {
                 self.type_ref(&operands[0].ty);
-                "show"
+                Op::Show
             }
             Builtin::Attempt(function) => {
                 let entry = self.module.entry(Some(function));
                 self.int(entry);
-                "attempt"
+                Op::Attempt
             }
             Builtin::Spawn(counter) => {
                 self.int(counter.0);
-                "spawn"
+                Op::Spawn
             }
-            Builtin::FirstKeys(slot) => self.slot_op(slot, "first_keys"),
-            Builtin::Chance(slot) => self.slot_op(slot, "chance"),
-            Builtin::Random(slot) => self.slot_op(slot, "random"),
-            Builtin::Pick(slot) => self.slot_op(slot, "pick"),
-            Builtin::PickLine(slot) => self.slot_op(slot, "pick_line"),
+            Builtin::FirstKeys(slot) => self.slot_op(slot, Op::FirstKeys),
+            Builtin::Chance(slot) => self.slot_op(slot, Op::Chance),
+            Builtin::Random(slot) => self.slot_op(slot, Op::Random),
+            Builtin::Pick(slot) => self.slot_op(slot, Op::Pick),
+            Builtin::PickLine(slot) => self.slot_op(slot, Op::PickLine),
         };
         self.words(operands);
         self.op_at(op, span);

@@ -111,7 +111,7 @@ impl<'a> Image<'a> {
             return known;
         }
         let program = self.program;
-        let name = Name { text: self.text(&ty.name(program)), was: Slice::default() };
+        let name = Name { text: self.text(&ty.name(&program.types)), was: Slice::default() };
         let plain = descriptor::Type { name, width: 1, owns_memory: ty.owns_memory().into(), ..Default::default() };
         let description = match ty {
             Type::Bool => descriptor::Type { kind: kind::BOOL, ..plain },

@@ -32,8 +32,8 @@ pub struct Generated {
 pub struct Kernel {
     pub function_count: u32,
     pub table_size: u32,
-    /// The functions in `kernel/src/ops.rs`.
-    pub ops: HashMap<&'static str, u32>,
+    /// The function of each [`Op`](super::ops::Op).
+    pub ops: Vec<u32>,
     /// What a host or the table can call.
     roots: Vec<u32>,
     /// For each function, its body and those that it calls.
@@ -53,7 +53,7 @@ impl Kernel {
     }
 
     fn survey() -> Result<Self, Failure> {
-        let mut kernel = Self::default();
+        let (mut kernel, mut ops) = (Self::default(), HashMap::new());
         for payload in Parser::new(0).parse_all(KERNEL) {
             match payload? {
                 Payload::FunctionSection(functions) => kernel.function_count = functions.count(),
@@ -63,11 +63,10 @@ impl Kernel {
                 Payload::ExportSection(exports) => {
                     for export in exports {
                         let export = export?;
-                        match export.name.strip_prefix(OP_PREFIX) {
-                            Some(name) => _ = kernel.ops.insert(name, export.index),
-                            None => kernel
-                                .roots
-                                .extend((export.kind == wasmparser::ExternalKind::Func).then_some(export.index)),
+                        if export.name.starts_with(OP_PREFIX) {
+                            ops.insert(export.name, export.index);
+                        } else if export.kind == wasmparser::ExternalKind::Func {
+                            kernel.roots.push(export.index);
                         }
                     }
                 }
@@ -89,6 +88,9 @@ impl Kernel {
                 }
                 _ => {}
             }
+        }
+        for name in super::ops::EXPORTS {
+            kernel.ops.push(*ops.get(name).ok_or_else(|| format!("the kernel has no `{name}`"))?);
         }
         Ok(kernel)
     }

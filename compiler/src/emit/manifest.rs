@@ -13,7 +13,7 @@ pub fn manifest(program: &Program) -> Manifest {
     for function in &program.functions {
         ir::walk(&function.body, &mut |part| {
             if let Part::Stmt(Stmt { kind: StmtKind::Schedule(_, task, _), .. }) = part {
-                scheduled.insert(program[*task].params);
+                scheduled.insert(*task);
             }
         });
     }
@@ -34,7 +34,10 @@ pub fn manifest(program: &Program) -> Manifest {
             .collect(),
         scheduled: scheduled
             .into_iter()
-            .map(|params| signature(program, &program[params], None, String::new()))
+            .map(|task| Signature {
+                for_players: program[task].kind == TaskKind::Action,
+                ..signature(program, &program[program[task].params], None, String::new())
+            })
             .collect(),
         patches: program
             .patches
@@ -44,7 +47,9 @@ pub fn manifest(program: &Program) -> Manifest {
         luck: program
             .lucky()
             .into_iter()
-            .filter(|named| !named.was.is_empty() || !named.name.starts_with("actor "))
+            .filter(|named| {
+                !named.was.is_empty() || !(named.name.starts_with("actor ") || named.name.starts_with(ir::IN_A_BOUND))
+            })
             .map(|named| Luck { oldest: named.oldest().into(), name: named.name })
             .collect(),
         hash: format!("{:016x}", hash::bytes(&interface)),
@@ -57,7 +62,7 @@ fn describe(program: &Program, with_details: bool) -> Manifest {
     let doc = |named: &Named| if with_details { named.doc.clone() } else { String::new() };
     let items = |all: &[Named]| all.iter().map(|named| Item { name: named.name.clone(), doc: doc(named) }).collect();
     let signature = |record: &Record, gives| signature(program, record, gives, doc(&record.named));
-    let enums = program.enums.iter().map(|declared| Enum {
+    let enums = program.types.enums.iter().map(|declared| Enum {
         name: declared.named.name.clone(),
         doc: doc(&declared.named),
         members: declared.members.iter().map(|member| member.name.clone()).collect(),
@@ -68,8 +73,8 @@ fn describe(program: &Program, with_details: bool) -> Manifest {
                 name: slot.named.name.clone(),
                 doc: doc(&slot.named),
                 kind: if slot.per_actor { StateKind::Stat } else { StateKind::Fact },
-                ty: slot.ty.name(program),
-                keys: slot.keys.iter().map(|key| key.name(program)).collect(),
+                ty: slot.ty.name(&program.types),
+                keys: slot.keys.iter().map(|key| key.name(&program.types)).collect(),
                 min: slot.min.filter(|_| with_details),
                 max: slot.max.filter(|_| with_details),
             }
@@ -78,7 +83,13 @@ fn describe(program: &Program, with_details: bool) -> Manifest {
         name: program.pack.name.clone(),
         doc: doc(&program.pack),
         enums: enums.collect(),
-        records: program.records.iter().filter(|record| record.is_type).map(|record| signature(record, None)).collect(),
+        records: program
+            .types
+            .records
+            .iter()
+            .filter(|record| record.is_type)
+            .map(|record| signature(record, None))
+            .collect(),
         actors: items(&program.actors),
         tags: items(program.tags()),
         unlocks: items(&program[EnumId::UNLOCK].members),
@@ -87,13 +98,19 @@ fn describe(program: &Program, with_details: bool) -> Manifest {
             .tasks
             .iter()
             .filter(|task| task.kind != TaskKind::Routine)
-            .map(|task| signature(&program[task.params], None))
+            .map(|task| Signature {
+                for_players: task.kind == TaskKind::Action,
+                ..signature(&program[task.params], None)
+            })
             .collect(),
         outcomes: program.outcomes.iter().map(|outcome| signature(&program[outcome.params], None)).collect(),
         queries: program
             .queries
             .iter()
-            .map(|query| signature(&program[query.params], Some(&program[query.run].result)))
+            .map(|query| Signature {
+                for_players: query.for_players,
+                ..signature(&program[query.params], Some(&program[query.run].result))
+            })
             .collect(),
         ..Manifest::default()
     }
@@ -103,13 +120,13 @@ fn signature(program: &Program, record: &Record, gives: Option<&Type>, doc: Stri
     let fields = record
         .fields
         .iter()
-        .map(|field| Field { name: field.named.name.clone(), ty: field.ty.name(program) })
+        .map(|field| Field { name: field.named.name.clone(), ty: field.ty.name(&program.types) })
         .collect();
     Signature {
         name: record.named.name.clone(),
         doc,
         fields,
-        gives: gives.map(|ty| ty.name(program)),
-        for_players: program.for_players.contains(&record.named.span),
+        gives: gives.map(|ty| ty.name(&program.types)),
+        for_players: false,
     }
 }

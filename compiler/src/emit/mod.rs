@@ -7,6 +7,7 @@ mod image;
 mod layout;
 mod link;
 mod manifest;
+mod ops;
 mod state;
 mod statements;
 mod work;
@@ -18,8 +19,7 @@ use indexmap::IndexSet;
 use tagalong_abi::descriptor::Entry;
 use tagalong_abi::layout::site;
 
-use crate::analysis::calls::Summaries;
-use crate::ir::{FunctionId, Program, TaskId, TaskKind};
+use crate::ir::{FunctionId, Program, Summaries, TaskId, TaskKind};
 use crate::limits;
 use crate::source::{FileId, Sources, Span};
 use image::Image;

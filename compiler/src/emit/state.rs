@@ -5,13 +5,14 @@ use tagalong_abi::limits::KEYS;
 use wasm_encoder::ValType;
 
 use super::layout::key_count;
+use super::ops::Op;
 use super::writer::{Writer, byte_at, half_at, value_type, word_at};
 use crate::ir::{Expr, Place, SlotId, Type};
 use crate::source::Span;
 
 impl Writer<'_, '_> {
     /// Pushes a slot, and the world if that is its owner. Gives `op` back, to be called once the rest is pushed.
-    pub fn slot_op(&mut self, slot: SlotId, op: &'static str) -> &'static str {
+    pub fn slot_op(&mut self, slot: SlotId, op: Op) -> Op {
         self.int(slot.0);
         if !self.program[slot].per_actor {
             self.int(WORLD);
@@ -72,7 +73,7 @@ impl Writer<'_, '_> {
             self.load(ty, placement.offset);
         } else {
             self.push_for_kernel(place.slot, &locals);
-            self.op("load");
+            self.op(Op::Load);
             self.unpack_word(ty);
         }
         self.release(locals);
@@ -92,7 +93,7 @@ impl Writer<'_, '_> {
         if placement.cells == 0 || slot.ty.owns_memory() {
             self.push_for_kernel(place.slot, &locals);
             self.code().local_get(word);
-            self.op_at(if is_append { "append" } else { "store" }, span);
+            self.op_at(if is_append { Op::Append } else { Op::Store }, span);
             self.code().drop();
         } else {
             self.push_cell(place.slot, &locals);
@@ -116,7 +117,7 @@ impl Writer<'_, '_> {
         self.open_if();
         self.push_indexed(slot, place, 1);
         self.code().i32_const(origins as i32).i32_add().i64_extend_i32_u();
-        self.op("note_played");
+        self.op(Op::NotePlayed);
         self.code().drop();
         self.close();
     }
@@ -126,7 +127,7 @@ impl Writer<'_, '_> {
         let address = self.stash(ValType::I32);
         let entry = self.reserve(register::JOURNAL_NEXT, register::JOURNAL_END, JOURNAL_ENTRY, |this| {
             this.site(span);
-            this.op("grow_journal");
+            this.op(Op::GrowJournal);
         });
         self.code().local_get(entry).local_get(address).i32_store(half_at(0));
         self.code().local_get(entry).local_get(address).i64_load(word_at(0)).i64_store(word_at(8));

@@ -3,6 +3,7 @@
 use tagalong_abi::layout::{NONE, WORD, fault, high, register, row, world};
 use wasm_encoder::ValType;
 
+use super::ops::Op;
 use super::writer::{Label, Writer, half_at, word_at};
 use crate::ir::{Expr, Local, OutcomeId, Set, Stmt, StmtKind, Type};
 use crate::source::Span;
@@ -36,7 +37,7 @@ impl Writer<'_, '_> {
                 this.frame.exit
             }),
             StmtKind::Emit(outcome, arguments) => self.emit(*outcome, arguments, span),
-            StmtKind::Mark(point, _) => {
+            StmtKind::Mark(point) => {
                 let flag = self.module.layout.points + *point as u32 * WORD;
                 self.code().i32_const(0).i64_const(1).i64_store(word_at(flag));
             }
@@ -55,13 +56,13 @@ impl Writer<'_, '_> {
                 let entry = self.module.entry(Some(self.program[*task].run));
                 self.int(entry);
                 self.make(arguments.iter().map(Some), span);
-                "enqueue"
+                Op::Enqueue
             }
             StmtKind::Schedule(ticks, task, arguments) => {
                 self.value(ticks);
                 self.int(self.module.task_positions[task]);
                 self.make(arguments.iter().map(Some), span);
-                "schedule"
+                Op::Schedule
             }
             StmtKind::Cancel(task, arguments) => {
                 self.int(self.module.task_positions[task]);
@@ -69,16 +70,16 @@ impl Writer<'_, '_> {
                     arguments.iter().rev().fold(0i64, |given, argument| given << 1 | i64::from(argument.is_some())),
                 );
                 self.make(arguments.iter().map(Option::as_ref), span);
-                "cancel"
+                Op::Cancel
             }
             StmtKind::SetTag(actor, tag, wanted) => {
                 self.words([actor, tag]);
                 self.int(i64::from(*wanted));
-                "set_tag"
+                Op::SetTag
             }
             StmtKind::Despawn(actor) => {
                 self.value(actor);
-                "despawn"
+                Op::Despawn
             }
             StmtKind::Wake(watcher, actor) => {
                 self.int(watcher.0);
@@ -86,7 +87,7 @@ impl Writer<'_, '_> {
                     Some(actor) => self.value(actor),
                     None => self.int(NONE),
                 }
-                return self.op("wake");
+                return self.op(Op::Wake);
             }
             StmtKind::Evaluate(value) => return self.value(value),
             _ => return self.int(0),
@@ -170,7 +171,7 @@ impl Writer<'_, '_> {
             Some(tag) => self.value(tag),
             None => self.int(self.program.everyone()),
         }
-        self.op_at("members", span);
+        self.op_at(Op::Members, span);
         self.each_in_list(item, body, span);
     }
 
@@ -226,7 +227,7 @@ impl Writer<'_, '_> {
             {
                 self.type_ref(&field.ty);
                 self.code().local_get(*local);
-                self.op_at("put", span);
+                self.op_at(Op::Put, span);
                 self.code().drop();
                 continue;
             }
@@ -234,7 +235,7 @@ impl Writer<'_, '_> {
             let address = self.reserve(register::OUTPUT_NEXT, register::OUTPUT_END, bytes, |this| {
                 this.int(bytes);
                 this.site(span);
-                this.op("grow_output");
+                this.op(Op::GrowOutput);
             });
             for (index, (field, local)) in run.iter().enumerate() {
                 self.code().local_get(address);
@@ -255,7 +256,7 @@ impl Writer<'_, '_> {
                 self.code().i64_store(word_at(index as u32 * WORD));
             }
             self.code().local_get(record);
-            self.op("enqueue");
+            self.op(Op::Enqueue);
             self.code().drop();
             self.release([record]);
         }

@@ -7,6 +7,7 @@ use tagalong_abi::layout::{WORD, Word, pair, register};
 use wasm_encoder::{BlockType, InstructionSink, MemArg, ValType};
 
 use super::link::Generated;
+use super::ops::Op;
 use super::{Form, Module, TooLarge};
 use crate::ir::{Expr, FunctionId, Local, Program, Type};
 use crate::limits;
@@ -98,15 +99,14 @@ impl<'m, 'a> Writer<'m, 'a> {
         for failure in writer.failure_exits.take().unwrap_or_default() {
             body.instructions().block(BlockType::Empty);
             writer.code().return_().end().i64_const(failure);
-            writer.op("fail");
+            writer.op(Op::Fail);
             if result == ValType::F64 {
                 writer.code().f64_reinterpret_i64();
             }
         }
         writer.code().end();
         if writer.locals.len() > limits::FUNCTION_LOCALS || writer.code.len() > limits::FUNCTION_BYTES {
-            let name = if function.name.is_empty() { "a rule" } else { &function.name };
-            let reason = format!("{name} is too long for a host to load; split it into routines or `def`s");
+            let reason = format!("{} is too long for a host to load; split it into routines or `def`s", function.name);
             writer.module.too_large.get_or_insert(TooLarge { span: function.span, reason });
         }
         body.raw(writer.code);
@@ -243,18 +243,17 @@ impl<'m, 'a> Writer<'m, 'a> {
     }
 
     /// Calls a kernel function that cannot fail.
-    pub fn op(&mut self, name: &str) {
-        // A name that the kernel lacks gives a module that fails validation.
-        let index = self.module.kernel.ops.get(name).copied().unwrap_or(u32::MAX);
+    pub fn op(&mut self, op: Op) {
+        let index = self.module.kernel.ops[op as usize];
         self.code().call(index);
         self.ops.push(index);
     }
 
     /// Calls a kernel function, which blames `span` if it fails.
-    pub fn op_at(&mut self, name: &str, span: Span) {
+    pub fn op_at(&mut self, op: Op, span: Span) {
         let site = self.module.site(span);
         self.code().i32_const(0).i32_const(site as i32).i32_store(half_at(register::SITE));
-        self.op(name);
+        self.op(op);
     }
 
     /// Fails if the condition on the stack holds. Where the function cannot be left, it goes on with `recover`.
@@ -268,7 +267,7 @@ impl<'m, 'a> Writer<'m, 'a> {
         }
         self.open_if();
         self.int(failure);
-        self.op("fail");
+        self.op(Op::Fail);
         self.code().drop();
         recover(self);
         self.close();

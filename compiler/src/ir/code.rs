@@ -1,6 +1,6 @@
 //! Functions, statements and expressions.
 
-use super::{Constant, FunctionId, OutcomeId, SlotId, TaskId, Type, WatcherId};
+use super::{Arithmetic, Comparison, Constant, FunctionId, OutcomeId, SlotId, TaskId, Type, WatcherId};
 use crate::source::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -17,10 +17,6 @@ pub struct Function {
     pub body: Vec<Stmt>,
     /// Its first parameter is an actor who may use only what it knows.
     pub is_walled: bool,
-    /// It chooses what that actor does, where another walled function only shows or says something.
-    pub is_decision: bool,
-    /// Its body is put together from many declarations, so a fault in using it is marked at the call.
-    pub is_assembled: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -70,8 +66,8 @@ pub enum StmtKind {
     Despawn(Expr),
     /// For one actor, or for all.
     Wake(WatcherId, Option<Expr>),
-    /// Reaches a point, in an instrumented build. Only tracing evaluates the operands.
-    Mark(usize, Vec<(String, Expr)>),
+    /// Reaches a point, in an instrumented build.
+    Mark(usize),
 }
 
 #[derive(Clone, Debug)]
@@ -103,40 +99,6 @@ pub enum ExprKind {
     Builtin(Builtin, Vec<Expr>),
     Call(FunctionId, Vec<Expr>),
     Block(Vec<Stmt>, Box<Expr>),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Comparison {
-    Equal,
-    Unequal,
-    Below,
-    AtMost,
-    Above,
-    AtLeast,
-}
-
-impl Comparison {
-    pub fn opposite(self) -> Self {
-        match self {
-            Self::Equal => Self::Unequal,
-            Self::Unequal => Self::Equal,
-            Self::Below => Self::AtLeast,
-            Self::AtMost => Self::Above,
-            Self::Above => Self::AtMost,
-            Self::AtLeast => Self::Below,
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Arithmetic {
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    Remainder,
-    Min,
-    Max,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -222,10 +184,6 @@ impl Expr {
         Self { kind: ExprKind::Constant(constant), ty, span }
     }
 
-    pub fn error(span: Span) -> Self {
-        Self::of(Constant::None, Type::Unknown, span)
-    }
-
     pub fn none(ty: Type, span: Span) -> Self {
         Self::of(Constant::None, ty.optional(), span)
     }
@@ -290,6 +248,18 @@ impl Expr {
     pub fn arithmetic(self, operation: Arithmetic, other: Self) -> Self {
         let (ty, span) = (self.ty.clone(), self.span);
         Self::new(ExprKind::Arithmetic(operation, Box::new([self, other])), ty, span)
+    }
+
+    /// Where the bounds cross, the maximum wins.
+    pub fn clamped(self, min: Option<Self>, max: Option<Self>) -> Self {
+        let raised = min.into_iter().fold(self, |value, min| value.arithmetic(Arithmetic::Max, min));
+        max.into_iter().fold(raised, |value, max| value.arithmetic(Arithmetic::Min, max))
+    }
+
+    /// For a list that began empty and has grown only by this.
+    pub fn pushed(self, item: Self) -> Self {
+        let (ty, span) = (self.ty.clone(), self.span);
+        Self::builtin(Builtin::Push, vec![self, item], ty, span)
     }
 
     pub fn has(self, tag: usize) -> Self {
@@ -413,11 +383,7 @@ impl Expr {
             ExprKind::Select(index, arms) => {
                 index.walk(visit);
                 // A table of constants is data, however large.
-                if arms.iter().all(|arm| arm.constant().is_some_and(|constant| !constant.names_an_actor())) {
-                    &[]
-                } else {
-                    arms
-                }
+                if arms.iter().all(|arm| arm.constant().is_some()) { &[] } else { arms }
             }
             ExprKind::Block(body, result) => {
                 walk(body, visit);

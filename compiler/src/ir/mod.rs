@@ -1,37 +1,47 @@
-//! The typed form of a pack. The designer's words are all lowered to these few statements and expressions,
-//! so the analyses and the back end know nothing else.
+//! The intermediate representation. The designer's words are all lowered to these few statements and expressions, so
+//! the passes and the back end know nothing else.
 
 mod code;
-mod constant;
-mod types;
+mod folding;
+pub mod passes;
+mod print;
+mod summaries;
+mod verify;
 
 pub use code::*;
-pub use constant::Constant;
-pub use types::Type;
+pub use print::HEADING;
+pub use summaries::Summaries;
 
+pub use crate::model::{
+    Arithmetic, Comparison, Constant, EnumId, Named, OutcomeId, Record, RecordId, TaskId, TaskKind, Type,
+};
+use crate::model::{Enum, Types};
 use crate::source::Span;
 
 /// What follows a rule's name in that of the counter which it uses behind the knowledge wall.
 pub const BEHIND_THE_WALL: &str = " behind the wall";
+/// What precedes, among [`Program::lucky`], something that a computed bound names.
+pub const IN_A_BOUND: &str = "in a bound, ";
 
-macro_rules! ids {
-    ($($id:ident: $field:ident of $item:ty;)*) => {$(
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-        pub struct $id(pub usize);
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct SlotId(pub usize);
 
-        impl std::ops::Index<$id> for Program {
-            type Output = $item;
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct FunctionId(pub usize);
 
-            fn index(&self, id: $id) -> &$item {
-                &self.$field[id.0]
-            }
-        }
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct WatcherId(pub usize);
 
-        impl std::ops::IndexMut<$id> for Program {
-            fn index_mut(&mut self, id: $id) -> &mut $item {
-                &mut self.$field[id.0]
-            }
-        }
+/// Something that a program holds a numbered list of.
+pub trait Item {
+    type Id;
+
+    fn add_to(self, program: &mut Program) -> Self::Id;
+}
+
+macro_rules! items {
+    ($($id:ident => $field:ident: $item:ty),*) => {$(
+        index!(Program: $id => $field: $item);
 
         impl Item for $item {
             type Id = $id;
@@ -44,43 +54,20 @@ macro_rules! ids {
     )*};
 }
 
-pub trait Item {
-    type Id;
-
-    fn add_to(self, program: &mut Program) -> Self::Id;
-}
-
-ids! {
-    EnumId: enums of Enum;
-    RecordId: records of Record;
-    SlotId: slots of Slot;
-    FunctionId: functions of Function;
-    TaskId: tasks of Task;
-    OutcomeId: outcomes of Outcome;
-    WatcherId: watchers of Watcher;
-}
-
-impl EnumId {
-    /// Tags, then abilities.
-    pub const TAG: Self = Self(0);
-    pub const ABILITY: Self = Self(1);
-    pub const UNLOCK: Self = Self(2);
-    pub const REFUSED_EVENT: Self = Self(3);
-    pub const REFUSED_REASON: Self = Self(4);
-}
-
-impl OutcomeId {
-    pub const REFUSED: Self = Self(0);
-    pub const UNLOCKED: Self = Self(1);
-    pub const FAILED: Self = Self(2);
-}
+items!(
+    SlotId => slots: Slot,
+    FunctionId => functions: Function,
+    TaskId => tasks: Task,
+    OutcomeId => outcomes: Outcome,
+    WatcherId => watchers: Watcher
+);
+index!(Program: EnumId => types.enums: Enum, RecordId => types.records: Record);
 
 #[derive(Debug, Default)]
 pub struct Program {
     pub pack: Named,
     pub version: String,
-    pub enums: Vec<Enum>,
-    pub records: Vec<Record>,
+    pub types: Types,
     pub actors: Vec<Named>,
     /// Stats and facts come first.
     pub slots: Vec<Slot>,
@@ -96,8 +83,8 @@ pub struct Program {
     /// Tag and actor.
     pub initial_tags: Vec<(usize, usize)>,
     pub retired: Vec<String>,
-    /// The names of the actions and views.
-    pub for_players: std::collections::HashSet<Span>,
+    /// What computed bounds name, each with its kind in front.
+    pub named_in_bounds: Vec<Named>,
     pub checkpoints: Vec<Named>,
     /// For each tag, and then for the set of all actors: what runs when an actor joins or leaves.
     pub tag_changed: Vec<Option<FunctionId>>,
@@ -113,7 +100,7 @@ impl Program {
     }
 
     pub fn tags(&self) -> &[Named] {
-        &self[EnumId::TAG].members
+        self.types.tags()
     }
 
     /// The index of the set of all actors, which follows the tags.
@@ -121,75 +108,39 @@ impl Program {
         self.tags().len()
     }
 
-    /// Everything whose name goes into rolls, each with its kind in front.
+    /// Everything whose oldest name goes into rolls or into a bound's hash, each with its kind in front.
     pub fn lucky(&self) -> Vec<Named> {
         let counters = self.slots.iter().filter(|slot| slot.purpose == Purpose::Bookkeeping);
         // The counters that number spawned actors, and those of tools, belong to no declaration.
-        let rules = counters.map(|slot| slot.named.clone()).filter(|named| named.span != Span::default());
-        let mut all: Vec<Named> = rules.chain(self.actors.iter().map(|actor| actor.within("actor ", ""))).collect();
+        let mut all: Vec<Named> =
+            counters.map(|slot| slot.named.clone()).filter(|named| named.span != Span::default()).collect();
+        all.extend(self.actors.iter().map(|actor| actor.within("actor ", "")));
+        all.extend(self.named_in_bounds.iter().map(|named| named.within(IN_A_BOUND, "")));
         all.sort_by(|a, b| a.name.cmp(&b.name));
         all.dedup_by(|a, b| a.name == b.name);
         all.retain(|named| !named.name.ends_with(BEHIND_THE_WALL));
         all
     }
 
-    pub fn first_ability(&self) -> usize {
-        self.tags().len() - self[EnumId::ABILITY].members.len()
-    }
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Named {
-    pub name: String,
-    /// Its former names, oldest first.
-    pub was: Vec<String>,
-    pub doc: String,
-    /// The default span if the compiler declares it.
-    pub span: Span,
-}
-
-impl Named {
-    pub fn built_in(name: impl Into<String>, doc: &str) -> Self {
-        Self { name: name.into(), doc: doc.into(), ..Self::default() }
+    /// Whether `advance` can make any difference.
+    pub fn uses_time(&self) -> bool {
+        let mut is_used = !self.every.is_empty();
+        for function in &self.functions {
+            walk(&function.body, &mut |part| match part {
+                Part::Stmt(stmt) => is_used |= matches!(stmt.kind, StmtKind::Schedule(..)),
+                Part::Expr(expr) => is_used |= matches!(expr.kind, ExprKind::Builtin(Builtin::Now, _)),
+            });
+        }
+        is_used
     }
 
-    pub fn oldest(&self) -> &str {
-        self.was.first().unwrap_or(&self.name)
-    }
-
-    /// The name of something that belongs to this, and is renamed with it.
-    pub fn within(&self, before: &str, after: &str) -> Self {
-        let wrap = |name: &String| format!("{before}{name}{after}");
-        Self { name: wrap(&self.name), was: self.was.iter().map(wrap).collect(), doc: String::new(), span: self.span }
-    }
-
-    pub fn add_former_names(&mut self, names: impl IntoIterator<Item = String>) {
-        for name in names {
-            if !self.was.contains(&name) {
-                self.was.push(name);
-            }
+    /// The expression that a function gives, if that is all that it does.
+    pub fn sole_result(&self, function: FunctionId) -> Option<&Expr> {
+        match &self[function].body[..] {
+            [Stmt { kind: StmtKind::Return(result), .. }] => Some(result),
+            _ => None,
         }
     }
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Enum {
-    pub named: Named,
-    pub members: Vec<Named>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Record {
-    pub named: Named,
-    pub fields: Vec<Field>,
-    /// False for the parameters of an event, outcome or query.
-    pub is_type: bool,
-}
-
-#[derive(Clone, Debug)]
-pub struct Field {
-    pub named: Named,
-    pub ty: Type,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -252,13 +203,6 @@ impl Slot {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum TaskKind {
-    Event,
-    Action,
-    Routine,
-}
-
 /// What can be sent, queued or scheduled. Its name is that of its parameters' record.
 #[derive(Clone, Debug)]
 pub struct Task {
@@ -278,6 +222,8 @@ pub struct Outcome {
 pub struct Query {
     pub params: RecordId,
     pub run: FunctionId,
+    /// It is a `view`.
+    pub for_players: bool,
 }
 
 /// A threshold or unlock.

@@ -4,6 +4,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::tokens::{Kind, Token, tokenize};
+use crate::schema::Prefix;
 
 const INDENT: &str = "    ";
 
@@ -28,7 +29,10 @@ pub fn format(text: &str) -> String {
             .position(|token| matches!(token.kind, Kind::LineComment | Kind::Newline))
             .unwrap_or(tokens.len())];
         if depth == 0 && !is_continued {
-            let keyword = code.iter().map(|token| token.text).find(|word| !matches!(*word, "extend" | "override"));
+            let keyword = code
+                .iter()
+                .map(|token| token.text)
+                .find(|word| !matches!(Prefix::called(word), Some(Prefix::Extend | Prefix::Override)));
             table = matches!(keyword, Some("table" | "reactions" | "curve")).then_some(lines.len());
         }
         let continues = code.iter().any(|token| token.kind == Kind::Continuation);

@@ -1,8 +1,11 @@
 //! From text to untyped trees: KDL for declarations, pest for the expressions inside them.
 
+pub mod cursor;
 pub mod expression;
 pub mod format;
+pub mod load;
 pub mod mending;
+mod recovery;
 pub mod spelling;
 pub mod spreadsheet;
 pub mod tokens;

@@ -4,10 +4,10 @@ use std::io::Cursor;
 
 use calamine::{Data, Reader as _};
 
+use super::load::{Files, decode};
 use super::tree::{Entry, Name, Node, Value};
 use crate::diagnostic::{Code, Diagnostics};
 use crate::limits;
-use crate::load::{Files, decode};
 use crate::source::{FileId, Sources, Span};
 
 struct Cell {
@@ -153,7 +153,7 @@ struct Sheet<'a> {
 }
 
 fn name(cell: &Cell) -> Name {
-    Name { text: cell.text.to_lowercase().split_whitespace().collect::<Vec<_>>().join("-"), span: cell.span }
+    Name::new(&cell.text.to_lowercase().split_whitespace().collect::<Vec<_>>().join("-"), cell.span)
 }
 
 impl Sheet<'_> {

@@ -44,10 +44,15 @@ pub fn is_newline(character: char) -> bool {
     matches!(character, '\n' | '\r' | '\u{85}' | '\u{b}' | '\u{c}' | '\u{2028}' | '\u{2029}')
 }
 
+/// KDL's spaces, but for the no-break ones, which are mostly pasted in by accident and may group a number's digits.
+fn is_space(character: char) -> bool {
+    character.is_whitespace() && !is_newline(character) && !matches!(character, '\u{a0}' | '\u{2007}' | '\u{202f}')
+}
+
 pub fn tokenize(text: &str) -> Vec<Token<'_>> {
     let (mut tokens, mut rest) = (Vec::new(), text);
     loop {
-        rest = rest.trim_start_matches([' ', '\t']);
+        rest = rest.trim_start_matches(is_space);
         let Some(first) = rest.chars().next() else { return tokens };
         let (kind, length) = next_token(rest, first);
         tokens.push(Token { kind, text: &rest[..length], start: text.len() - rest.len() });
@@ -108,7 +113,8 @@ fn curly_length(text: &str, opener: char) -> Option<usize> {
 
 fn word_length(text: &str) -> usize {
     let ends_word = |&(at, character): &(usize, char)| {
-        matches!(character, ' ' | '\t' | '{' | '}' | ';' | '=' | '"' | '\\')
+        matches!(character, '{' | '}' | ';' | '=' | '"' | '\\')
+            || is_space(character)
             || is_newline(character)
             || (character == '/' && matches!(text.as_bytes().get(at + 1), Some(b'/' | b'*')))
     };

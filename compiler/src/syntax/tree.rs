@@ -1,10 +1,13 @@
 //! A KDL file as nodes that know their places.
 
 use kdl::{KdlDocument, KdlEntry, KdlIdentifier, KdlNode, KdlValue};
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
-use super::spelling::{self, Verdict};
 use super::tokens::{Kind, Token, tokenize};
+use super::{recovery, spelling};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::schema::{Block, Statement, Step};
 use crate::source::{FileId, Span};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -59,7 +62,20 @@ pub struct Node {
 pub struct Document {
     pub nodes: Vec<Node>,
     /// The words of each declaration that was left out for a slip, so that nothing is blamed for missing them.
-    pub skipped: Vec<Vec<String>>,
+    pub skipped: Vec<Vec<Name>>,
+    /// A comment that is never closed has swallowed the rest.
+    pub is_cut_short: bool,
+}
+
+/// The one Unicode form in which names are compared.
+pub fn normal_form(text: &str) -> String {
+    text.nfc().collect()
+}
+
+impl Name {
+    pub fn new(text: &str, span: Span) -> Self {
+        Self { text: normal_form(text), span }
+    }
 }
 
 impl Entry {
@@ -87,6 +103,11 @@ impl Entry {
     }
 
     pub fn name(&self) -> Option<Name> {
+        self.as_typed().map(|typed| Name::new(&typed.text, typed.span))
+    }
+
+    /// In the Unicode form that it has in the file, as a path needs.
+    pub fn as_typed(&self) -> Option<Name> {
         self.string().map(|text| Name { text: text.into(), span: self.span_of(0, text.len()) })
     }
 
@@ -112,41 +133,35 @@ impl Node {
     }
 }
 
-/// Gives `None` if nothing in the file can be trusted.
-pub fn parse(file: FileId, text: &str, diagnostics: &mut Diagnostics) -> Option<Document> {
-    let tokens = tokenize(text);
-    let Verdict::Readable(mut slips) = spelling::check(file, text, &tokens, diagnostics) else { return None };
-    slips.sort();
-    let mut document = Document::default();
-    // One declaration at a time, so that a slip in one hides nothing in the others.
-    for declaration in declarations(&tokens) {
-        let (Some(first), Some(last)) = (declaration.first(), declaration.last()) else { continue };
-        let within = &slips[slips.partition_point(|slip| slip.start < first.start)
-            ..slips.partition_point(|slip| slip.start < last.end())];
-        let converter = Converter { file, text, base: first.start, tokens: declaration };
-        let left_out: Option<Vec<&[Token]>> =
-            within.iter().map(|slip| converter.plain_statement_at(slip.start)).collect();
-        document.skipped.extend(
-            left_out
-                .iter()
-                .flatten()
-                .filter(|statement| statement[0].text == "let")
-                .map(|statement| words(&statement[..statement.len().min(3)])),
-        );
-        match left_out.and_then(|left_out| converter.parse(last.end(), &left_out, diagnostics)) {
-            Some(nodes) => document.nodes.extend(nodes),
-            None => document.skipped.push(words(declaration)),
+pub fn parse(file: FileId, text: &str, diagnostics: &mut Diagnostics) -> Document {
+    let (tokens, mut document) = (tokenize(text), Document::default());
+    document.is_cut_short =
+        tokens.last().is_some_and(|last| last.kind == Kind::Unclosed && last.text.starts_with("/*"));
+    for stretch in recovery::stretches(&tokens) {
+        let Some(mut slips) = spelling::check(file, text, stretch, diagnostics) else {
+            document.skipped.push(words(file, stretch));
+            continue;
+        };
+        slips.sort();
+        // One declaration at a time, so that a slip in one hides nothing in the others.
+        for tokens in declarations(stretch) {
+            Converter { file, text, base: tokens[0].start, tokens }.add_to(&mut document, &slips, diagnostics);
         }
     }
-    Some(document)
+    document
 }
 
-fn words(tokens: &[Token]) -> Vec<String> {
-    let code = tokens.iter().filter(|token| matches!(token.kind, Kind::Word | Kind::Quoted));
-    let words = code.flat_map(|token| {
-        token.text.split(|character: char| !character.is_alphanumeric() && !"-_".contains(character))
-    });
-    words.filter(|word| !word.is_empty()).map(String::from).collect()
+fn words(file: FileId, tokens: &[Token]) -> Vec<Name> {
+    let mut words = Vec::new();
+    for token in tokens.iter().filter(|token| matches!(token.kind, Kind::Word | Kind::Quoted | Kind::Unclosed)) {
+        for word in token.text.split(|character: char| {
+            !character.is_alphanumeric() && !is_combining_mark(character) && !"-_".contains(character)
+        }) {
+            let start = token.start + (word.as_ptr().addr() - token.text.as_ptr().addr());
+            words.extend((!word.is_empty()).then(|| Name::new(word, Span::new(file, start, start + word.len()))));
+        }
+    }
+    words
 }
 
 /// Splits after each top-level node. Comments go with the node that follows them.
@@ -157,6 +172,8 @@ fn declarations<'a>(tokens: &'a [Token<'a>]) -> impl Iterator<Item = &'a [Token<
             Kind::Open => depth += 1,
             Kind::Close => depth = depth.saturating_sub(1),
             Kind::Continuation => is_continued = true,
+            // What `/-` comments out may be on a later line.
+            Kind::Slashdash => has_node = false,
             Kind::Word | Kind::Quoted => has_node = true,
             Kind::Newline => return !std::mem::take(&mut is_continued) && depth == 0 && std::mem::take(&mut has_node),
             _ => {}
@@ -173,12 +190,28 @@ struct Converter<'a> {
 }
 
 impl Converter<'_> {
+    /// Adds the declaration, without any statement that has a slip, or else notes its words.
+    fn add_to(&self, document: &mut Document, slips: &[Span], diagnostics: &mut Diagnostics) {
+        let end = self.tokens.last().map_or(self.base, Token::end);
+        let within = &slips
+            [slips.partition_point(|slip| slip.start < self.base)..slips.partition_point(|slip| slip.start < end)];
+        let left_out: Option<Vec<&[Token]>> = within.iter().map(|slip| self.plain_statement_at(slip.start)).collect();
+        for statement in left_out.iter().flatten().filter(|statement| statement[0].text == Statement::Let.word()) {
+            document.skipped.push(words(self.file, &statement[..statement.len().min(3)]));
+        }
+        match left_out.and_then(|left_out| self.parse(end, &left_out, diagnostics)) {
+            Some(nodes) => document.nodes.extend(nodes),
+            None => document.skipped.push(words(self.file, self.tokens)),
+        }
+    }
+
     /// The statement in a block that holds this offset, if nothing else depends on its being there.
     fn plain_statement_at(&self, offset: usize) -> Option<&[Token<'_>]> {
-        const PLAIN: [&str; 15] = [
-            "let", "set", "add", "append", "remove", "tag", "untag", "emit", "run", "do", "schedule", "cancel",
-            "despawn", "decide", "send",
-        ];
+        let is_plain = |word: &str| {
+            let stands_alone =
+                |statement: Statement| statement != Statement::Spawn && statement.form().block == Block::None;
+            Statement::called(word).is_some_and(stands_alone) || word == Step::Send.word()
+        };
         let is_end = |token: &Token| {
             token.is_comment()
                 || matches!(token.kind, Kind::Newline | Kind::Semicolon | Kind::Open | Kind::Close | Kind::Continuation)
@@ -190,10 +223,7 @@ impl Converter<'_> {
         let is_nested = self.tokens[..start].iter().any(|token| token.kind == Kind::Open)
             && self.tokens[..start - 1].last().is_none_or(|token| token.kind != Kind::Continuation);
         Some(&self.tokens[start..end]).filter(|statement| {
-            end > before.len()
-                && is_whole
-                && is_nested
-                && statement.first().is_some_and(|first| PLAIN.contains(&first.text))
+            end > before.len() && is_whole && is_nested && statement.first().is_some_and(|first| is_plain(first.text))
         })
     }
 
@@ -286,7 +316,7 @@ impl Converter<'_> {
         if span.end - span.start == identifier.value().len() + 2 {
             (span.start, span.end) = (span.start + 1, span.end - 1);
         }
-        Name { text: identifier.value().into(), span }
+        Name::new(identifier.value(), span)
     }
 
     fn nodes(&self, document: &KdlDocument) -> Vec<Node> {

@@ -14,7 +14,13 @@ export async function activate(context: ExtensionContext): Promise<void> {
       "tagalong",
       "Tagalong",
       { command, args: ["lsp"] },
-      { documentSelector: [{ scheme: "file", language: "tagalong" }], synchronize: { fileEvents: watcher } },
+      {
+        documentSelector: [
+          { scheme: "file", language: "tagalong" },
+          { scheme: "file", pattern: "**/*.{csv,tsv}" },
+        ],
+        synchronize: { fileEvents: watcher },
+      },
     );
     await client.start().catch(() => void offerSetting());
   }

@@ -63,6 +63,16 @@ impl Output {
         telling_bytes: HEAD_BYTES,
         is_one: |head| has_first_line(head, "style,figure,name,step,value,low,high"),
     };
+    pub const IR: Self = Self {
+        what: "a pack's IR",
+        telling_bytes: HEAD_BYTES,
+        is_one: |head| has_first_line(head, tagalong_compiler::IR_HEADING),
+    };
+    pub const JUNIT: Self = Self {
+        what: "a JUnit report",
+        telling_bytes: HEAD_BYTES,
+        is_one: |head| head.starts_with(b"<?xml") && contains(head, b"<testsuites"),
+    };
 
     /// Fails now, before any work is done, if `write` would. Gives whether it would replace anything.
     pub fn check(self, path: &Path) -> Result<bool> {

@@ -1,13 +1,19 @@
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
-use std::time::SystemTime;
+use std::sync::{Mutex, mpsc};
+use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
 use miette::{GraphicalReportHandler, GraphicalTheme};
+use notify::Watcher;
 use tagalong_compiler::{Diagnostic, FileId, Files, Sources, limits};
 
 use crate::{Usage, read_at_most};
+
+/// Network drives send no events.
+const UNPROMPTED_LOOK: Duration = Duration::from_secs(2);
+/// An editor's save is often several writes.
+const SETTLING: Duration = Duration::from_millis(50);
 
 /// When a file was last written, and its size.
 type Stamp = Option<(SystemTime, u64)>;
@@ -32,9 +38,33 @@ pub fn display(folder: &Path, sources: &Sources, file: FileId) -> String {
     if source.is_library { source.path.clone() } else { folder.join(&source.path).display().to_string() }
 }
 
+/// The folder of the pack that a `.kdl` file is a part of, unless it has a `pack` line of its own.
+fn enclosing_pack(path: &Path) -> Option<PathBuf> {
+    path.extension().filter(|extension| extension.eq_ignore_ascii_case("kdl"))?;
+    let text = tagalong_compiler::decode(&read_at_most(path, limits::FILE_BYTES).ok()?).unwrap_or_default();
+    let find =
+        |path: &Path| path.ancestors().skip(1).find(|folder| folder.join("pack.kdl").is_file()).map(PathBuf::from);
+    // Messages name files as the user does, where that reaches the folder.
+    let as_typed = find(path).filter(|folder| {
+        path.canonicalize()
+            .is_ok_and(|file| folder.join(".").canonicalize().is_ok_and(|folder| file.starts_with(folder)))
+    });
+    as_typed.or_else(|| find(&path.canonicalize().ok()?)).filter(|_| !tagalong_compiler::names_a_pack(&text))
+}
+
 impl PackFiles {
-    /// `path` is one `.kdl` file, or a folder with a `pack.kdl`.
+    /// `path` is a folder with a `pack.kdl`, any file of such a pack, or a `.kdl` file that is a pack by itself.
     pub fn find(path: &Path) -> Result<Self> {
+        match enclosing_pack(path) {
+            Some(folder) => {
+                Ok(Self { roots: Self::in_pack_folder(&folder)?, given: path.into(), ..Self::empty(&folder) })
+            }
+            None => Self::named(path),
+        }
+    }
+
+    /// Only the file or the folder at `path`.
+    fn named(path: &Path) -> Result<Self> {
         let parent = path.parent().unwrap_or(Path::new(""));
         let (folder, roots) = match path.file_name().map(|name| name.to_string_lossy()).filter(|_| path.is_file()) {
             None => (path, Self::in_pack_folder(path)?),
@@ -114,6 +144,31 @@ impl PackFiles {
     pub fn have_changed(&self) -> bool {
         let is_edited = self.stamps.lock().is_ok_and(|stamps| stamps.iter().any(|(path, then)| stamp(path) != *then));
         is_edited || Self::find(&self.given).is_ok_and(|now| now.roots != self.roots)
+    }
+
+    /// Returns once the pack has changed. An editor may remove a file for a moment as it saves, so that is waited out.
+    pub fn wait_for_a_change(&self) -> Result<()> {
+        let (sender, events) = mpsc::channel();
+        let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+            // Looking at the files must not count as news of them.
+            if !event.is_ok_and(|event| event.kind.is_access()) {
+                _ = sender.send(());
+            }
+        })?;
+        let read: Vec<PathBuf> = self.stamps.lock().map(|stamps| stamps.keys().cloned().collect()).unwrap_or_default();
+        for folder in
+            read.iter().filter_map(|path| path.parent()).chain([self.folder.as_path()]).collect::<HashSet<_>>()
+        {
+            // A folder that cannot be watched is still looked at now and then.
+            _ = watcher.watch(&folder.join("."), notify::RecursiveMode::NonRecursive);
+        }
+        while !self.have_changed() || Self::find(&self.given).is_err() {
+            if events.recv_timeout(UNPROMPTED_LOOK).is_ok() {
+                std::thread::sleep(SETTLING);
+                while events.try_recv().is_ok() {}
+            }
+        }
+        Ok(())
     }
 
     pub fn display(&self, sources: &Sources, file: FileId) -> String {

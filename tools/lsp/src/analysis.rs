@@ -9,7 +9,7 @@ pub struct Analysis {
     pub compilation: Compilation,
     /// For each source.
     pub urls: Vec<Option<Url>>,
-    /// The pack with its open texts and blocks closed, if it cannot be read as it is.
+    /// The pack with its open texts and blocks closed, so that the declaration being typed is in its outline too.
     pub mended: Option<Box<Analysis>>,
 }
 
@@ -19,9 +19,23 @@ pub fn position(source: &Source, offset: usize) -> Position {
     Position::new(line as u32 - 1, before.encode_utf16().count() as u32)
 }
 
+/// The same for every spelling of one path. Editors differ in which characters they escape, and in a drive letter's case.
+pub fn canonical(url: &Url) -> Url {
+    url.to_file_path().ok().and_then(|path| Url::from_file_path(path).ok()).unwrap_or_else(|| url.clone())
+}
+
+/// The editor also opens sheets.
+pub fn is_rules(url: &Url) -> bool {
+    ![".csv", ".tsv"].iter().any(|ending| url.path().to_lowercase().ends_with(ending))
+}
+
 impl Analysis {
     pub fn file(&self, url: &Url) -> Option<FileId> {
-        self.urls.iter().position(|known| known.as_ref() == Some(url)).map(|index| FileId(index as u32))
+        let wanted = canonical(url);
+        self.urls
+            .iter()
+            .position(|known| known.as_ref().is_some_and(|known| canonical(known) == wanted))
+            .map(|index| FileId(index as u32))
     }
 
     /// A place past the end of its line is that end.

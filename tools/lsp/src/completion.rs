@@ -1,275 +1,279 @@
-//! What can be typed at the cursor. It goes by the text of the line, so it works in a file that does not parse.
+//! What can be typed at the cursor: the schema says what kind of thing, and the outline which there are.
 
 use std::collections::HashSet;
 
 use lsp_types::{CompletionItem, CompletionItemKind, Documentation, TextDocumentPositionParams, TextEdit};
-use tagalong_compiler::{Span, Symbol, words};
+use tagalong_compiler::outline::Kind;
+use tagalong_compiler::schema::{self, Aggregate, Block, Form, Function, Keyword, More, OtherProperties, Space, Takes};
+use tagalong_compiler::{Code, Cursor, Span, Spot, Symbol};
 
+use crate::analysis::is_rules;
 use crate::workspace::Workspace;
 
-const TAGS: &[&str] = &["tag", "ability"];
-const EVENTS: &[&str] = &["event", "action", "row"];
-const OUTCOMES: &[&str] = &["outcome", "reactions", "decision"];
-const IN_EXPRESSIONS: &[&str] = &[
-    "let",
-    "parameter",
-    "actor",
-    "fact",
-    "const",
-    "def",
-    "view",
-    "value",
-    "table",
-    "curve",
-    "lines",
-    "member",
-    "tag",
-    "ability",
-    "unlock",
-    "record",
-    "enum",
-];
-const INNER_WORDS: [&str; 14] = [
-    "require", "case", "line", "option", "consider", "then", "at", "tags", "was", "opening", "move", "balance",
-    "count", "per",
-];
+type Items = Vec<CompletionItem>;
 
-enum Wanted<'a> {
-    /// Symbols of these kinds, and these words of the language.
-    Names(Vec<&'static str>, Vec<&'static str>),
-    /// `name=` for each parameter of this event, outcome, routine or decision.
-    Arguments(&'a str),
-    /// `name=` for each of these properties, and for each stat if they are an actor's.
-    Properties(&'static [&'static str], bool),
-    /// The members of this enum, or of the type of this stat or parameter.
-    Members(&'a str),
-    /// What follows this name and a `.`.
-    Parts(&'a str),
-}
-
-fn properties(keyword: &str) -> Option<&'static [&'static str]> {
-    Some(match keyword {
-        "stat" | "fact" => &["min", "max", "default", "by", "was"],
-        "value" => &["base", "from", "where", "min", "max"],
-        "table" => &["rows", "columns", "default", "from"],
-        "reactions" => &["by", "changes", "among", "where", "default", "from"],
-        "threshold" => &["for", "when", "rearm", "once"],
-        "unlock" => &["when", "hint"],
-        "ability" => &["stacks"],
-        "on" => &["when", "id"],
-        "every" => &["id"],
-        "each" => &["in", "where", "by", "first"],
-        "option" | "move" => &["when", "each", "in"],
-        "require" => &["else"],
-        "line" => &["when", "priority"],
-        "scenario" => &["seed", "seeds", "each", "in"],
-        "actor" => &[],
-        _ => return None,
-    })
+pub fn is_in_a_name(character: char) -> bool {
+    character.is_alphanumeric() || "-_".contains(character)
 }
 
 fn last_name(text: &str) -> &str {
-    text.rsplit(|character: char| !character.is_alphanumeric() && !"-_".contains(character)).next().unwrap_or_default()
+    &text[text.trim_end_matches(is_in_a_name).len()..]
 }
 
-/// `before` is the file up to the word being typed.
-fn wanted(before: &str) -> Option<Wanted<'_>> {
-    let line = before.rsplit(['\n', '\r']).next()?;
-    let (mut is_quoted, mut start) = (false, 0);
-    for (at, character) in line.char_indices() {
-        match character {
-            '"' => is_quoted = !is_quoted,
-            '/' if !is_quoted && line[at..].starts_with("//") => return None,
-            '{' | '}' | ';' if !is_quoted => start = at + 1,
-            '/' if !is_quoted && line[..at].ends_with('*') => start = at + 1,
-            _ => {}
-        }
-    }
-    let mut typed: Vec<&str> = line[start..].split_whitespace().collect();
-    let is_edit = typed.first().is_some_and(|first| ["extend", "override"].contains(first));
-    typed.drain(..usize::from(is_edit));
-    let names = |kinds: &[&[&'static str]], words: &[&'static str]| Some(Wanted::Names(kinds.concat(), words.into()));
-    let last = typed.last().copied().unwrap_or_default();
-    let is_top_level = is_edit || (!line.starts_with([' ', '\t']) && !line[..start].contains('{'));
-    match (line.chars().next_back(), &typed[..]) {
-        (Some('.'), _) if !line.ends_with("..") => Some(Wanted::Parts(last_name(line.trim_end_matches(['.', '?'])))),
-        (Some(':'), _) if line.ends_with("::") => Some(Wanted::Members(last_name(line.trim_end_matches(':')))),
-        (Some('('), _) if !is_quoted => {
-            names(&[&["enum", "record"]], &["bool", "int", "number", "text", "actor", "tag", "ability", "unlock"])
-        }
-        _ if ["has", "among=", "for=", "from="].contains(&last) => names(&[TAGS], &[]),
-        _ if last == "changes=" || (last == "by=" && typed[0] == "reactions") => names(&[&["stat"]], &[]),
-        (Some('='), ["actor", ..]) if !is_quoted => Some(Wanted::Members(last_name(line.trim_end_matches('=')))),
-        _ if is_quoted || line.ends_with('=') => in_an_expression(),
-        (_, []) if is_top_level => names(
-            &[],
-            &words::DECLARATIONS
-                .map(|(keyword, _)| keyword)
-                .into_iter()
-                .chain(["use", "extend", "override"])
-                .collect::<Vec<_>>(),
-        ),
-        (_, []) => names(&[&["value"]], &[&words::STATEMENTS[..], &words::SCENARIO_STEPS, &INNER_WORDS].concat()),
-        (_, [keyword]) if is_edit => names(
-            &[&words::DECLARATIONS
-                .map(|(known, _)| known)
-                .into_iter()
-                .filter(|known| known == keyword)
-                .collect::<Vec<_>>()],
-            &[],
-        ),
-        (_, ["use", ..]) => names(&[], &tagalong_rules::LIBRARIES.iter().map(|(name, _)| *name).collect::<Vec<_>>()),
-        (_, ["emit"]) => names(&[&["outcome"]], &[]),
-        (_, ["expect" | "expect-no" | "count" | "per"]) => names(&[OUTCOMES], &["refused", "unlocked", "failed"]),
-        (_, ["on"]) => names(&[EVENTS, OUTCOMES], &["refused", "unlocked"]),
-        (_, ["do" | "send" | "preview"]) => names(&[EVENTS], &[]),
-        (_, ["run"]) => names(&[&["routine"]], &[]),
-        (_, ["cancel"] | ["schedule", _]) => names(&[EVENTS, &["routine"]], &[]),
-        (_, ["decide", _]) => names(&[&["decision"]], &[]),
-        (_, ["tag" | "untag", _] | ["tags", ..]) => names(&[TAGS], &[]),
-        (Some(' '), [keyword, _, ..]) if let Some(known) = properties(keyword) => {
-            Some(Wanted::Properties(known, *keyword == "actor"))
-        }
-        (
-            _,
-            ["emit" | "expect" | "expect-no" | "do" | "send" | "preview" | "run" | "cancel", name, ..]
-            | ["schedule" | "decide", _, name, ..],
-        ) => Some(Wanted::Arguments(name)),
-        _ => in_an_expression(),
-    }
-}
-
-fn in_an_expression() -> Option<Wanted<'static>> {
-    Some(Wanted::Names(
-        IN_EXPRESSIONS.into(),
-        [
-            &words::IN_EXPRESSIONS[..],
-            &words::FUNCTIONS.map(|(name, _)| name),
-            &words::AGGREGATES,
-            &["self", "now", "actors"],
-        ]
-        .concat(),
-    ))
-}
-
-fn item(label: String, symbol: Option<&Symbol>) -> CompletionItem {
-    let kind = match symbol.map(|symbol| symbol.kind.as_str()) {
-        None => CompletionItemKind::KEYWORD,
-        Some("stat" | "field" | "fact") => CompletionItemKind::FIELD,
-        Some("member" | "tag" | "ability" | "unlock") => CompletionItemKind::ENUM_MEMBER,
-        Some("let" | "parameter" | "actor") => CompletionItemKind::VARIABLE,
-        Some("event" | "action" | "outcome" | "row") => CompletionItemKind::EVENT,
-        Some("enum" | "record") => CompletionItemKind::CLASS,
-        Some(_) => CompletionItemKind::FUNCTION,
-    };
-    let documentation =
-        symbol.filter(|symbol| !symbol.doc.is_empty()).map(|symbol| Documentation::String(symbol.doc.clone()));
+fn word(label: impl Into<String>, doc: &str) -> CompletionItem {
+    let documentation = (!doc.is_empty()).then(|| Documentation::String(doc.into()));
     CompletionItem {
-        label,
-        kind: Some(kind),
-        detail: symbol.map(|symbol| symbol.kind.clone()),
+        label: label.into(),
+        kind: Some(CompletionItemKind::KEYWORD),
         documentation,
         ..CompletionItem::default()
     }
 }
 
-impl Workspace {
-    pub fn complete(&self, at: &TextDocumentPositionParams) -> Option<Vec<CompletionItem>> {
-        let (analysis, cursor) = self.cursor(at)?;
-        let (symbols, text) =
-            (&analysis.compilation.outline.symbols, &analysis.compilation.sources[cursor.file].text[..cursor.start]);
-        let before = text.trim_end_matches(|character: char| character.is_alphanumeric() || "-_".contains(character));
-        let is_within = |owner: &Symbol, span: Span| owner.extents.iter().any(|extent| extent.contains(span));
-        // The cursor's declaration, and for a rule the event whose parameters it sees.
-        let latest = symbols
-            .iter()
-            .filter(|symbol| {
-                symbol.head.file == cursor.file && symbol.head.start <= cursor.start && !symbol.extents.is_empty()
-            })
-            .max_by_key(|symbol| symbol.head.start);
-        let enclosing = symbols.iter().find(|symbol| is_within(symbol, cursor)).or(latest);
-        let subject = before
-            .rsplit_once("\non ")
-            .and_then(|(_, rest)| rest.split_whitespace().next())
-            .filter(|_| enclosing.is_some_and(|rule| rule.kind == "on"));
-        let owners: Vec<&Symbol> = enclosing
-            .into_iter()
-            .chain(symbols.iter().filter(|symbol| Some(symbol.name.as_str()) == subject))
-            .collect();
-        let is_in_scope = |symbol: &&Symbol| {
-            !matches!(symbol.kind.as_str(), "let" | "parameter")
-                || owners.iter().any(|owner| is_within(owner, symbol.span))
-        };
+fn words<'a>(all: impl IntoIterator<Item = &'a str>) -> Items {
+    all.into_iter().map(|label| word(label, "")).collect()
+}
 
-        let sources = &analysis.compilation.sources;
-        // The `(type)` that stands before a name where it is declared.
-        let type_of = |name: &str| {
-            symbols.iter().filter(|symbol| symbol.name == name).filter(is_in_scope).find_map(|symbol| {
-                Some(
-                    sources[symbol.span.file].text[..symbol.span.start]
-                        .strip_suffix(')')?
-                        .rsplit_once('(')?
-                        .1
-                        .trim_end_matches('?'),
-                )
-            })
-        };
-        let parts_of = |kind: &str, owner: Option<&str>| {
-            let owner = symbols.iter().find(|symbol| {
-                matches!(symbol.kind.as_str(), "enum" | "record") && Some(symbol.name.as_str()) == owner
-            })?;
-            Some(
-                symbols
-                    .iter()
-                    .filter(|symbol| symbol.kind == kind && is_within(owner, symbol.span))
-                    .map(|symbol| item(symbol.name.clone(), Some(symbol)))
-                    .collect::<Vec<_>>(),
-            )
-        };
-        let all = |kind: &'static str, suffix: &'static str| {
-            symbols
-                .iter()
-                .filter(move |symbol| symbol.kind == kind)
-                .map(move |symbol| item(symbol.name.clone() + suffix, Some(symbol)))
-        };
-        let mut items: Vec<CompletionItem> = match wanted(before)? {
-            Wanted::Members(name) => parts_of("member", Some(name))
-                .or_else(|| parts_of("member", type_of(name)))
-                .unwrap_or_else(|| all("actor", "").chain(all("const", "")).collect()),
-            Wanted::Parts(name) => parts_of("field", type_of(name)).unwrap_or_else(|| {
-                all("stat", "").chain(all("field", "").filter(|_| type_of(name).is_none() && name != "self")).collect()
-            }),
-            Wanted::Properties(known, of_actor) => known
-                .iter()
-                .map(|name| item(format!("{name}="), None))
-                .chain(all("stat", "=").filter(|_| of_actor))
-                .collect(),
-            Wanted::Names(kinds, words) => {
-                let named = symbols.iter().filter(|symbol| kinds.contains(&symbol.kind.as_str())).filter(is_in_scope);
-                named
-                    .map(|symbol| item(symbol.name.clone(), Some(symbol)))
-                    .chain(words.into_iter().map(|word| item(word.into(), None)))
-                    .collect()
-            }
-            Wanted::Arguments(name) => {
-                let callees: Vec<&Symbol> = symbols
-                    .iter()
-                    .filter(|symbol| {
-                        symbol.name == name
-                            && ["event", "action", "routine", "outcome", "decision"].contains(&symbol.kind.as_str())
-                    })
-                    .collect();
-                let parameters = symbols.iter().filter(|symbol| {
-                    symbol.extents.is_empty() && callees.iter().any(|callee| callee.head.contains(symbol.span))
-                });
-                parameters.map(|parameter| item(format!("{}=", parameter.name), Some(parameter))).collect()
-            }
-        };
+fn item(symbol: &Symbol, suffix: &str) -> CompletionItem {
+    use Keyword::*;
+    let kind = match symbol.kind {
+        Kind::Declared(Stat | Fact) | Kind::Field => CompletionItemKind::FIELD,
+        Kind::Declared(Tag | Ability | Unlock) | Kind::Member => CompletionItemKind::ENUM_MEMBER,
+        Kind::Declared(Actor) | Kind::Let | Kind::Parameter => CompletionItemKind::VARIABLE,
+        Kind::Declared(Event | Action | Outcome) | Kind::Row => CompletionItemKind::EVENT,
+        Kind::Declared(Enum | Record) => CompletionItemKind::CLASS,
+        Kind::Declared(_) => CompletionItemKind::FUNCTION,
+    };
+    CompletionItem {
+        kind: Some(kind),
+        detail: Some(symbol.kind.word().into()),
+        ..word(symbol.name.clone() + suffix, &symbol.doc)
+    }
+}
+
+impl Workspace {
+    pub fn complete(&self, at: &TextDocumentPositionParams) -> Option<Items> {
+        let (analysis, place) = self.cursor(at).filter(|_| is_rules(&at.text_document.uri))?;
+        let text = &analysis.compilation.sources[place.file].text[..place.start];
+        let before = text.trim_end_matches(is_in_a_name).trim_end_matches('#');
+        let mut items = Completer::new(&analysis.compilation.outline.symbols, before, place).items()?;
         let mut seen = HashSet::new();
         items.retain(|item| seen.insert(item.label.clone()));
         // Editors end a word at a hyphen, so each item says what it replaces.
-        let replaced = analysis.range(Span { start: before.len(), ..cursor });
-        items.iter_mut().for_each(|item| item.text_edit = Some(TextEdit::new(replaced, item.label.clone()).into()));
+        let replaced = analysis.range(Span { start: before.len(), ..place });
+        for item in &mut items {
+            item.text_edit = Some(TextEdit::new(replaced, item.label.clone()).into());
+        }
         Some(items)
+    }
+}
+
+struct Completer<'a> {
+    symbols: &'a [Symbol],
+    /// The file up to the word being typed.
+    before: &'a str,
+    cursor: Cursor<'a>,
+    /// The declaration that the cursor is in.
+    enclosing: Option<&'a Symbol>,
+}
+
+fn is_within(owner: &Symbol, span: Span) -> bool {
+    owner.extents.iter().any(|extent| extent.contains(span))
+}
+
+impl<'a> Completer<'a> {
+    fn new(symbols: &'a [Symbol], before: &'a str, place: Span) -> Self {
+        let earlier =
+            symbols.iter().filter(|symbol| symbol.head.file == place.file && symbol.head.start <= place.start);
+        let latest = earlier.filter(|symbol| !symbol.extents.is_empty()).max_by_key(|symbol| symbol.head.start);
+        let enclosing = symbols.iter().find(|symbol| is_within(symbol, place)).or(latest);
+        Self { symbols, before, cursor: Cursor::after(before), enclosing }
+    }
+
+    fn items(&self) -> Option<Items> {
+        let (before, line) = (self.before, &self.cursor.line);
+        Some(match self.cursor.spot {
+            Spot::Comment => return None,
+            _ if before.ends_with('.') && !before.ends_with("..") => {
+                self.after_a_dot(last_name(before.trim_end_matches(['.', '?'])))
+            }
+            _ if let Some(owner) = before.strip_suffix("::") => self.members(last_name(owner)),
+            Spot::Type => self.taking(Takes::Type),
+            Spot::FirstWord => self.first_words(),
+            Spot::Argument(0)
+                if line.edit.is_some()
+                    && let Some(keyword) = Keyword::called(line.words[0]) =>
+            {
+                self.declared(&[keyword], "")
+            }
+            Spot::Argument(position) => {
+                line.form.map_or_else(|| self.expression(), |form| self.argument(&form, position))
+            }
+            Spot::Value(name) => match line.form {
+                Some(form) if let Some(property) = self.properties(&form).find(|property| property.name == name) => {
+                    self.taking(property.takes)
+                }
+                Some(form) if form.other_properties == OtherProperties::Stats && !self.cursor.is_quoted => {
+                    self.members(name)
+                }
+                _ => self.expression(),
+            },
+        })
+    }
+
+    fn first_words(&self) -> Items {
+        let mut items: Items = self.cursor.forms().iter().map(|form| word(form.word, form.doc)).collect();
+        items.extend(match self.cursor.block() {
+            Some(Block::Modifiers(_)) => self.declared(&[Keyword::Value], ""),
+            Some(Block::Rows) if self.cursor.parents[0].words[0] == Keyword::Reactions.word() => {
+                self.declared(&[Keyword::Event, Keyword::Action], "")
+            }
+            Some(Block::Rows) => {
+                self.matching("", |kind| matches!(kind, Kind::Member | Kind::Declared(Keyword::Actor)))
+            }
+            _ => Vec::new(),
+        });
+        items
+    }
+
+    fn properties(&self, form: &Form) -> impl Iterator<Item = &'static schema::Property> {
+        let is_a_declaration = self.cursor.parents.is_empty() && Keyword::called(form.word).is_some();
+        form.properties.iter().chain(schema::ON_EVERY_DECLARATION.iter().filter(move |_| is_a_declaration))
+    }
+
+    fn argument(&self, form: &Form, position: usize) -> Items {
+        let mut items = match (form.arguments.get(position), form.more) {
+            (Some(&takes), _) => return self.taking(takes),
+            _ if self.cursor.is_quoted => return self.expression(),
+            (None, More::Many(takes)) => self.taking(takes),
+            (None, More::Nothing | More::Parameters) => Vec::new(),
+        };
+        items.extend(self.properties(form).map(|property| word(format!("{}=", property.name), property.doc)));
+        items.extend(match form.other_properties {
+            OtherProperties::None => Vec::new(),
+            OtherProperties::Stats => self.declared(&[Keyword::Stat], "="),
+            OtherProperties::Arguments => {
+                self.parameters_of(self.cursor.line.words[form.arguments.len()]).map(|param| item(param, "=")).collect()
+            }
+        });
+        items.retain(|item| {
+            item.label.strip_suffix('=').is_none_or(|name| !self.cursor.line.properties.contains(&name))
+        });
+        items
+    }
+
+    fn taking(&self, takes: Takes) -> Items {
+        match takes {
+            Takes::Expression | Takes::Condition => self.expression(),
+            Takes::Text if self.before.rfind('{') > self.before.rfind(['}', '"']) => self.expression(),
+            Takes::Text | Takes::NewName => Vec::new(),
+            Takes::Flag => words(["#true", "#false"]),
+            Takes::Type => [
+                self.declared(&[Keyword::Enum, Keyword::Record], ""),
+                words(schema::PLAIN_TYPES),
+                words(["tag", "ability", "unlock"]),
+            ]
+            .concat(),
+            Takes::Library => words(tagalong_rules::LIBRARIES.iter().map(|(name, _)| *name)),
+            Takes::Warning => words(Code::ALL.iter().filter(|code| code.is_warning()).map(|code| code.name())),
+            Takes::NameOf(keywords) if keywords.contains(&Keyword::Reactions) => {
+                // No rule can run on `failed`.
+                let failed = (!keywords.contains(&Keyword::Event)).then_some("failed");
+                [self.declared(keywords, ""), words(["refused", "unlocked"].into_iter().chain(failed))].concat()
+            }
+            Takes::NameOf(keywords) => self.declared(keywords, ""),
+        }
+    }
+
+    fn expression(&self) -> Items {
+        if last_name(self.before.trim_end()) == "has" {
+            return self.declared(&[Keyword::Tag, Keyword::Ability], "");
+        }
+        let mut items = self.matching("", |kind| match kind {
+            Kind::Declared(keyword) => {
+                matches!(keyword.space(), Space::Bare | Space::Tags | Space::Types | Space::Own(Keyword::Unlock))
+            }
+            Kind::Member | Kind::Parameter | Kind::Let => true,
+            Kind::Field | Kind::Row => false,
+        });
+        let functions = Function::ALL
+            .iter()
+            .map(|function| function.form())
+            .chain(Aggregate::ALL.iter().map(|aggregate| aggregate.form()));
+        items.extend(
+            functions.map(|form| CompletionItem { detail: Some(form.usage.into()), ..word(form.word, form.doc) }),
+        );
+        items.extend(words(schema::RESERVED.into_iter().chain(["self", "actors"])));
+        items
+    }
+
+    fn after_a_dot(&self, name: &str) -> Items {
+        let ty = self.type_of(name);
+        match ty.and_then(|ty| self.parts_of(Keyword::Record, ty)) {
+            Some(fields) => fields,
+            None if ty.is_some() || name == "self" => self.declared(&[Keyword::Stat], ""),
+            None => self.matching("", |kind| matches!(kind, Kind::Declared(Keyword::Stat) | Kind::Field)),
+        }
+    }
+
+    /// The members of this enum, or of the type of this stat or parameter.
+    fn members(&self, name: &str) -> Items {
+        let members = self.parts_of(Keyword::Enum, name).or_else(|| self.parts_of(Keyword::Enum, self.type_of(name)?));
+        members.unwrap_or_else(|| self.declared(&[Keyword::Actor, Keyword::Const], ""))
+    }
+
+    fn parts_of(&self, keyword: Keyword, name: &str) -> Option<Items> {
+        let owner = self.symbols.iter().find(|symbol| symbol.kind == Kind::Declared(keyword) && symbol.name == name)?;
+        Some(self.symbols.iter().filter(|part| part.owner == owner.span).map(|part| item(part, "")).collect())
+    }
+
+    fn parameters_of(&self, name: &str) -> impl Iterator<Item = &'a Symbol> + use<'a> {
+        let is_a_happening =
+            |symbol: &&Symbol| matches!(symbol.kind, Kind::Declared(keyword) if keyword.space() == Space::Happenings);
+        let owner =
+            self.symbols.iter().filter(is_a_happening).find(|symbol| symbol.name == name).map(|symbol| symbol.span);
+        self.symbols.iter().filter(move |symbol| symbol.kind == Kind::Parameter && Some(symbol.owner) == owner)
+    }
+
+    /// The latest of that name is the one that is meant.
+    fn type_of(&self, name: &str) -> Option<&'a str> {
+        let named = self
+            .symbols
+            .iter()
+            .filter(|symbol| symbol.name == name && !symbol.ty.is_empty() && self.is_in_scope(symbol));
+        named
+            .max_by_key(|symbol| (symbol.kind == Kind::Let, symbol.kind == Kind::Parameter, symbol.span))
+            .map(|symbol| symbol.ty.trim_end_matches('?'))
+    }
+
+    fn is_in_scope(&self, symbol: &Symbol) -> bool {
+        let is_own = self.enclosing.is_some_and(|owner| is_within(owner, symbol.span));
+        match symbol.kind {
+            Kind::Let => is_own,
+            // A rule sees the parameters of what it runs on.
+            Kind::Parameter => {
+                let top = self.cursor.parents.first().unwrap_or(&self.cursor.line);
+                let is_of_subject = |subject| self.parameters_of(subject).any(|param| param.span == symbol.span);
+                is_own
+                    || matches!(top.words[..], [word, subject, ..] if word == Keyword::On.word() && is_of_subject(subject))
+            }
+            Kind::Declared(_) | Kind::Member | Kind::Field | Kind::Row => true,
+        }
+    }
+
+    /// An event that a reaction's row makes counts as one.
+    fn declared(&self, keywords: &[Keyword], suffix: &str) -> Items {
+        self.matching(suffix, |kind| match kind {
+            Kind::Declared(keyword) => keywords.contains(&keyword),
+            _ => kind == Kind::Row && keywords.contains(&Keyword::Event),
+        })
+    }
+
+    fn matching(&self, suffix: &str, is_wanted: impl Fn(Kind) -> bool) -> Items {
+        let wanted = self
+            .symbols
+            .iter()
+            .filter(|symbol| is_wanted(symbol.kind) && !symbol.name.is_empty() && self.is_in_scope(symbol));
+        wanted.map(|symbol| item(symbol, suffix)).collect()
     }
 }

@@ -7,9 +7,9 @@ use lsp_types::{
     CodeAction, CodeActionKind, CodeActionOrCommand, Position, Range, TextDocumentPositionParams, TextEdit, Url,
     WorkspaceEdit,
 };
-use tagalong_compiler::{Files, Options, Sources, Span, compile, words};
+use tagalong_compiler::{Files, Options, Sources, Span, compile, is_name, schema};
 
-use crate::analysis::{Analysis, position};
+use crate::analysis::{Analysis, is_rules, position};
 use crate::workspace::Workspace;
 
 impl Analysis {
@@ -55,10 +55,7 @@ impl Workspace {
 
     /// Refuses unless the pack would mean the same afterwards.
     pub fn rename(&self, at: &TextDocumentPositionParams, new_name: &str) -> Result<WorkspaceEdit> {
-        ensure!(
-            words::is_name(new_name) && !words::IN_EXPRESSIONS.contains(&new_name),
-            "`{new_name}` cannot be a name"
-        );
+        ensure!(is_name(new_name) && !schema::RESERVED.contains(&new_name), "`{new_name}` cannot be a name");
         let (analysis, cursor) = self.cursor(at).context("this file is in no pack")?;
         let (sources, declared) =
             (&analysis.compilation.sources, analysis.name_at(cursor).context("there is no name here")?.1);
@@ -104,7 +101,7 @@ impl Workspace {
     }
 
     pub fn format(&self, url: &Url) -> Option<Vec<TextEdit>> {
-        let (text, mut sources) = (self.documents.get(url)?, Sources::default());
+        let (text, mut sources) = (self.documents.get(url).filter(|_| is_rules(url))?, Sources::default());
         let formatted = tagalong_compiler::format(url.path(), text).ok()?;
         let file = sources.add("", text, false);
         let whole = Range::new(Position::new(0, 0), position(&sources[file], text.len()));

@@ -4,9 +4,12 @@ use lsp_types::{
     DocumentSymbol, Hover, HoverContents, Location, MarkupContent, MarkupKind, SymbolKind, TextDocumentPositionParams,
     Url,
 };
-use tagalong_compiler::{Span, Symbol};
+use tagalong_compiler::outline::Kind;
+use tagalong_compiler::schema::{self, Aggregate, Function, Keyword};
+use tagalong_compiler::{Cursor, Span, Spot, Symbol};
 
 use crate::analysis::Analysis;
+use crate::completion::is_in_a_name;
 use crate::workspace::Workspace;
 
 impl Analysis {
@@ -43,20 +46,61 @@ impl Analysis {
                 .unwrap_or_default()
         };
         let head = if symbol.extents.is_empty() { line() } else { self.compilation.sources.text(symbol.head) };
-        let fence = "`".repeat(3 + head.matches('`').count());
-        let kind = if symbol.extents.is_empty() { format!("{} `{}`", symbol.kind, symbol.name) } else { String::new() };
-        format!("{fence}kdl\n{}\n{fence}\n{kind}{}", head.trim(), symbol.doc)
+        match (symbol.kind, symbol.ty.as_str()) {
+            (Kind::Declared(_), _) => markdown(head.trim(), &symbol.doc),
+            (kind, "") => markdown(head.trim(), &format!("{} `{}`", kind.word(), symbol.name)),
+            (kind, ty) => markdown(head.trim(), &format!("{} `{}`, of type `{ty}`", kind.word(), symbol.name)),
+        }
     }
+
+    fn describe_name(&self, cursor: Span) -> Option<(Span, String)> {
+        let (name, declared) = self.name_at(cursor)?;
+        let symbol = self.compilation.outline.symbols.iter().find(|symbol| symbol.span == declared)?;
+        Some((name, self.describe(symbol)))
+    }
+
+    /// A keyword, property or built-in function.
+    fn describe_word(&self, place: Span) -> Option<(Span, String)> {
+        let text = &self.compilation.sources[place.file].text;
+        let (before, after) =
+            (text[..place.start].trim_end_matches(is_in_a_name), text[place.start..].trim_start_matches(is_in_a_name));
+        let span = Span::new(place.file, before.len(), text.len() - after.len());
+        let (word, cursor) = (&text[span.start..span.end], Cursor::after(before));
+        let described = match cursor.spot {
+            Spot::Comment | Spot::Type => return None,
+            Spot::FirstWord => {
+                cursor.forms().iter().find(|form| form.word == word).map(|form| markdown(form.usage, form.doc))?
+            }
+            Spot::Argument(_) if after.starts_with('=') && !cursor.is_quoted => {
+                let form = cursor.line.form?;
+                let property = form
+                    .properties
+                    .iter()
+                    .chain(&schema::ON_EVERY_DECLARATION)
+                    .find(|property| property.name == word)?;
+                markdown(form.usage, &format!("`{word}=`: {}", property.doc))
+            }
+            Spot::Argument(_) | Spot::Value(_) => {
+                let form = Function::called(word).map(Function::form).or(Aggregate::called(word).map(Aggregate::form));
+                form.filter(|form| after.starts_with('(') || form.usage == word)
+                    .map(|form| markdown(form.usage, form.doc))?
+            }
+        };
+        Some((span, described))
+    }
+}
+
+fn markdown(code: &str, text: &str) -> String {
+    let fence = "`".repeat(3 + code.matches('`').count());
+    format!("{fence}kdl\n{code}\n{fence}\n{text}")
 }
 
 impl Workspace {
     pub fn hover(&self, at: &TextDocumentPositionParams) -> Option<Hover> {
         let (analysis, cursor) = self.cursor(at)?;
-        let (name, declared) = analysis.name_at(cursor)?;
-        let symbol = analysis.compilation.outline.symbols.iter().find(|symbol| symbol.span == declared)?;
-        let contents =
-            HoverContents::Markup(MarkupContent { kind: MarkupKind::Markdown, value: analysis.describe(symbol) });
-        Some(Hover { contents, range: Some(analysis.range(name)) })
+        let (span, value) = analysis.describe_name(cursor).or_else(|| analysis.describe_word(cursor))?;
+        let contents = HoverContents::Markup(MarkupContent { kind: MarkupKind::Markdown, value });
+        Some(Hover { contents, range: Some(analysis.range(span)) })
     }
 
     pub fn definition(&self, at: &TextDocumentPositionParams) -> Option<Location> {
@@ -87,20 +131,21 @@ impl Workspace {
             .iter()
             .filter(|symbol| symbol.span.file == file && !symbol.name.is_empty());
         let symbols = declared.filter_map(|symbol| {
-            let kind = match symbol.kind.as_str() {
-                "enum" => SymbolKind::ENUM,
-                "record" => SymbolKind::STRUCT,
-                "stat" | "fact" => SymbolKind::PROPERTY,
-                "const" | "table" => SymbolKind::CONSTANT,
-                "actor" => SymbolKind::OBJECT,
-                "event" | "action" | "outcome" => SymbolKind::EVENT,
+            let Kind::Declared(keyword) = symbol.kind else { return None };
+            let kind = match keyword {
+                Keyword::Enum => SymbolKind::ENUM,
+                Keyword::Record => SymbolKind::STRUCT,
+                Keyword::Stat | Keyword::Fact => SymbolKind::PROPERTY,
+                Keyword::Const | Keyword::Table => SymbolKind::CONSTANT,
+                Keyword::Actor => SymbolKind::OBJECT,
+                Keyword::Event | Keyword::Action | Keyword::Outcome => SymbolKind::EVENT,
                 _ => SymbolKind::FUNCTION,
             };
             let (range, selection_range) = (analysis.range(*symbol.extents.first()?), analysis.range(symbol.span));
             #[expect(deprecated, reason = "the field has no default")]
             Some(DocumentSymbol {
                 name: symbol.name.clone(),
-                detail: Some(symbol.kind.clone()),
+                detail: Some(keyword.word().into()),
                 kind,
                 tags: None,
                 deprecated: None,

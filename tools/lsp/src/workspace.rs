@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use lsp_types::{PublishDiagnosticsParams, TextDocumentPositionParams, Url};
-use tagalong_compiler::{Files, Options, Source, Span, compile};
+use tagalong_compiler::{Code, Files, Options, Source, Span, compile};
 use tagalong_files::PackFiles;
 use tempfile::TempDir;
 
-use crate::analysis::Analysis;
+use crate::analysis::{Analysis, canonical, is_rules};
 
 /// For each file.
 const MOST_SHOWN: usize = 500;
@@ -20,7 +20,7 @@ pub struct Workspace {
     pub documents: BTreeMap<Url, String>,
     /// By the pack's folder, or its one file.
     packs: BTreeMap<PathBuf, Analysis>,
-    /// What each file last showed.
+    /// What each file last showed, by its [`canonical`] URL.
     published: HashMap<Url, Vec<lsp_types::Diagnostic>>,
     /// Files whose diagnostics are sent even if they are the same.
     edited: Vec<Url>,
@@ -66,15 +66,18 @@ impl Workspace {
         open.sort_by_key(|(path, _)| folder_of(path).is_none());
         for (path, url) in open {
             let is_library = self.libraries.as_ref().is_some_and(|folder| path.starts_with(folder));
-            if self.analysis(&url).is_none() && !is_library {
-                let root = folder_of(&path).unwrap_or_else(|| path.clone());
+            // A sheet by itself is no pack.
+            let root = folder_of(&path).or(is_rules(&url).then(|| path.clone()));
+            if let Some(root) = root.filter(|_| self.analysis(&url).is_none() && !is_library) {
                 let mut analysis = self.analyse(self.files(&root));
-                if analysis.compilation.outline.symbols.is_empty() {
+                if analysis.compilation.diagnostics.iter().any(|diagnostic| diagnostic.code == Code::Unclosed) {
                     let mut files = self.files(&root);
-                    files.unsaved.values_mut().for_each(|text| *text = tagalong_compiler::close_what_is_open(text));
+                    for (_, text) in files.unsaved.iter_mut().filter(|(path, _)| path.ends_with(".kdl")) {
+                        *text = tagalong_compiler::close_what_is_open(text);
+                    }
                     analysis.mended = Some(self.analyse(files).into());
                 }
-                self.packs.insert(root, analysis);
+                self.packs.entry(root).or_insert(analysis);
             }
         }
     }
@@ -130,7 +133,8 @@ impl Workspace {
         for analysis in self.packs.values() {
             for diagnostic in &analysis.compilation.diagnostics {
                 let Some(location) = analysis.location(diagnostic.span) else { continue };
-                let (shown, diagnostic) = (current.entry(location.uri).or_default(), analysis.diagnostic(diagnostic));
+                let (shown, diagnostic) =
+                    (current.entry(canonical(&location.uri)).or_default(), analysis.diagnostic(diagnostic));
                 if shown.len() < MOST_SHOWN && !shown.contains(&diagnostic) {
                     shown.push(diagnostic);
                 }
@@ -138,14 +142,17 @@ impl Workspace {
         }
         let differing =
             current.keys().chain(self.published.keys()).filter(|url| current.get(url) != self.published.get(url));
-        let mut urls: Vec<Url> = differing.cloned().chain(self.edited.drain(..)).collect();
-        urls.sort();
-        urls.dedup();
+        let edited = self.edited.drain(..).map(|url| (canonical(&url), url));
+        // One message for each file, under the editor's own spelling if it has one.
+        let mut spellings: BTreeMap<Url, Url> = differing.map(|url| (url.clone(), url.clone())).chain(edited).collect();
+        for open in self.documents.keys() {
+            spellings.entry(canonical(open)).and_modify(|spelling| *spelling = open.clone());
+        }
         self.published = current;
-        urls.into_iter()
-            .map(|url| {
-                PublishDiagnosticsParams::new(url.clone(), self.published.get(&url).cloned().unwrap_or_default(), None)
-            })
+        let shown = |url: &Url| self.published.get(url).cloned().unwrap_or_default();
+        spellings
+            .into_iter()
+            .map(|(url, spelling)| PublishDiagnosticsParams::new(spelling, shown(&url), None))
             .collect()
     }
 }

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use tagalong_compiler::Options;
 use tagalong_compiler::instrument::Instrument;
+use tagalong_compiler::outline::Kind;
+use tagalong_compiler::schema::Keyword;
 use tagalong_files::PackFiles;
 use tagalong_runtime::script::{Answer, Call};
 use tagalong_runtime::{Error, Outcome, Result};
@@ -96,7 +98,7 @@ impl Table {
             .outline
             .symbols
             .into_iter()
-            .filter(|symbol| symbol.kind == "scenario")
+            .filter(|symbol| symbol.kind == Kind::Declared(Keyword::Scenario))
             .map(|symbol| symbol.name)
             .collect();
         self.files = files;

@@ -18,9 +18,6 @@ use crate::source::Span;
 #[grammar = "syntax/expression/grammar.pest"]
 struct Grammar;
 
-pub const KEYWORDS: [&str; 13] =
-    ["if", "then", "else", "and", "or", "not", "in", "has", "for", "where", "true", "false", "none"];
-
 #[derive(Clone, Debug)]
 pub struct Ast {
     pub kind: AstKind,
@@ -67,6 +64,7 @@ pub enum Operator {
     In,
     NotIn,
     Has,
+    NotHas,
     Range,
     Fallback,
     Plus,
@@ -153,8 +151,17 @@ pub fn parse_template(entry: &Entry, diagnostics: &mut Diagnostics) -> Ast {
 
 static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
     let left = |rule| Op::infix(rule, Assoc::Left);
-    let comparisons =
-        [Rule::unequal, Rule::below, Rule::at_most, Rule::above, Rule::at_least, Rule::is_in, Rule::not_in, Rule::has];
+    let comparisons = [
+        Rule::unequal,
+        Rule::below,
+        Rule::at_most,
+        Rule::above,
+        Rule::at_least,
+        Rule::is_in,
+        Rule::not_in,
+        Rule::has,
+        Rule::not_has,
+    ];
     PrattParser::new()
         .op(left(Rule::or))
         .op(left(Rule::and))
@@ -229,7 +236,7 @@ impl Builder<'_> {
     }
 
     fn name(&self, pair: &Pair<Rule>) -> Name {
-        Name { text: pair.as_str().trim_end().into(), span: self.span(pair) }
+        Name::new(pair.as_str().trim_end(), self.span(pair))
     }
 
     fn names(&self, pair: Pair<Rule>) -> impl Iterator<Item = Name> {
@@ -291,6 +298,7 @@ impl Builder<'_> {
             Rule::is_in => In,
             Rule::not_in => NotIn,
             Rule::has => Has,
+            Rule::not_has => NotHas,
             Rule::range => Range,
             Rule::fallback => Fallback,
             Rule::plus => Plus,

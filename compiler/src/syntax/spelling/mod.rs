@@ -7,14 +7,8 @@ use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::limits;
 use crate::source::{FileId, Span};
 
-/// How far a file can be trusted.
-pub enum Verdict {
-    /// Its braces and quotes match. These places hold slips.
-    Readable(Vec<Span>),
-    Unreadable,
-}
-
-pub fn check(file: FileId, text: &str, tokens: &[Token], diagnostics: &mut Diagnostics) -> Verdict {
+/// Gives the places that hold slips, or `None` if braces or quotes do not match.
+pub fn check(file: FileId, text: &str, tokens: &[Token], diagnostics: &mut Diagnostics) -> Option<Vec<Span>> {
     let mut speller = Speller { file, text, diagnostics, slips: Vec::new() };
     let mut code = Vec::new();
     let (mut is_continued, mut in_hash_comment) = (false, false);
@@ -53,19 +47,25 @@ pub fn check(file: FileId, text: &str, tokens: &[Token], diagnostics: &mut Diagn
                     .fix("");
                 code.push(*token);
             }
+            Kind::Quoted => {
+                speller.text(token);
+                code.push(*token);
+            }
             Kind::Continuation => is_continued = true,
+            // What `/-` comments out may be on a later line.
+            Kind::Newline if code.last().is_some_and(|last| last.kind == Kind::Slashdash) => {}
             Kind::Newline if is_continued => is_continued = false,
             _ => code.push(*token),
         }
     }
     if !speller.is_balanced(&code) {
-        return Verdict::Unreadable;
+        return None;
     }
     speller.braces(&code);
     for node in code.split(|token| matches!(token.kind, Kind::Newline | Kind::Semicolon | Kind::Open | Kind::Close)) {
         speller.node(node);
     }
-    Verdict::Readable(speller.slips)
+    Some(speller.slips)
 }
 
 const OPENING: &str = "\"\"\"";
@@ -82,6 +82,10 @@ fn is_hash_comment(word: &str) -> bool {
         .is_some_and(|rest| !keywords.iter().any(|keyword| rest.trim_end_matches(',').eq_ignore_ascii_case(keyword)))
 }
 
+fn is_direction_mark(character: char) -> bool {
+    matches!(character, '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
 /// What a word processor's character stands for.
 pub fn plain_character(character: char) -> Option<(&'static str, &'static str)> {
     Some(match character {
@@ -90,6 +94,7 @@ pub fn plain_character(character: char) -> Option<(&'static str, &'static str)> 
         '−' | '–' | '—' | '‑' => ("a typographic dash", "-"),
         '\u{a0}' | '\u{2007}' | '\u{202f}' => ("a no-break space", " "),
         '\u{200b}' | '\u{feff}' | '\u{ad}' => ("an invisible character", ""),
+        _ if is_direction_mark(character) => ("an invisible direction mark", ""),
         '×' => ("a multiplication sign", "*"),
         '≤' => ("a mathematical sign", "<="),
         '≥' => ("a mathematical sign", ">="),
@@ -149,6 +154,27 @@ impl Speller<'_> {
         let span = Span::new(self.file, start, end);
         self.slips.push(span);
         self.diagnostics.add(code, span, message)
+    }
+
+    /// Slips inside quotes.
+    fn text(&mut self, token: &Token) {
+        let unhashed = token.text.trim_matches('#');
+        if unhashed.len() < token.text.len() && unhashed.starts_with(OPENING) && !token.text.contains(is_newline) {
+            let hashes = &token.text[..(token.text.len() - unhashed.len()) / 2];
+            self.slip(Code::Syntax, token.start, token.end(), "text between `\"\"\"` starts on the next line")
+                .fix(format!("{hashes}{}{hashes}", &unhashed[2..unhashed.len() - 2]));
+        }
+        for (at, mark) in token.text.match_indices(is_direction_mark) {
+            let (start, code) = (token.start + at, mark.chars().next().map_or(0, u32::from));
+            let message =
+                format!("this is an invisible direction mark, U+{code:04X}, which KDL takes only as an escape");
+            let slip = self.slip(Code::WrongCharacter, start, start + mark.len(), message);
+            if unhashed.len() == token.text.len() {
+                slip.fix(format!("\\u{{{code:04X}}}"));
+            } else {
+                slip.help(format!("raw text has no escapes; drop its `#`s, and write `\\u{{{code:04X}}}`"));
+            }
+        }
     }
 
     fn indentation(&self, offset: usize) -> &str {

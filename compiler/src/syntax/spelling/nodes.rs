@@ -2,12 +2,13 @@
 
 use super::{Speller, is_plain_form_certain, number_slip, plain_character};
 use crate::diagnostic::Code;
+use crate::schema::{self, Keyword, Line, More, PLAIN_TYPES, Takes};
 use crate::syntax::tokens::{Kind, Token, is_newline};
 
-const TYPED: [&str; 7] = ["stat", "fact", "const", "def", "view", "value", "table"];
-const WITH_PARAMETERS: [&str; 7] = ["event", "action", "routine", "outcome", "record", "lines", "decision"];
-const PLAIN_TYPES: [&str; 5] = ["bool", "int", "number", "text", "actor"];
-const TAKE_CONDITIONS: [&str; 5] = ["if", "else-if", "require", "case", "check"];
+/// Whether a line that starts with this word has a condition as its first argument.
+fn takes_a_condition(word: &str) -> bool {
+    schema::forms().any(|form| form.word == word && form.arguments.first() == Some(&Takes::Condition))
+}
 
 impl Speller<'_> {
     /// Reports at most one kind of slip in a node, since the rest may only follow from it.
@@ -95,9 +96,7 @@ impl Speller<'_> {
             }
             _ => return,
         };
-        let Some((first, last)) =
-            value.first().zip(value.last()).filter(|_| !TAKE_CONDITIONS.contains(&tokens[0].text))
-        else {
+        let Some((first, last)) = value.first().zip(value.last()).filter(|_| !takes_a_condition(tokens[0].text)) else {
             return;
         };
         let value = &self.text[first.start..last.end()];
@@ -123,7 +122,8 @@ impl Speller<'_> {
             .iter()
             .position(|token| token.kind == Kind::Equals)
             .map_or(rest.len(), |equals| equals.saturating_sub(1));
-        let (head, is_typed) = (&rest[..end], TYPED.contains(&keyword));
+        let (head, form) = (&rest[..end], Keyword::called(keyword).map(Keyword::form));
+        let is_typed = form.is_some_and(|form| form.is_typed);
         if keyword == "enum" {
             if let Some(odd) = rest.iter().skip(1).find(|token| {
                 token.kind == Kind::Word
@@ -152,8 +152,11 @@ impl Speller<'_> {
             }
             _ => false,
         };
-        if let Some((index, odd)) =
-            head.iter().enumerate().find(is_odd).filter(|_| is_typed || WITH_PARAMETERS.contains(&keyword))
+        if let Some((index, odd)) = head
+            .iter()
+            .enumerate()
+            .find(is_odd)
+            .filter(|_| is_typed || form.is_some_and(|form| form.more == More::Parameters))
         {
             let name = head
                 .get(index + 1)
@@ -172,11 +175,9 @@ impl Speller<'_> {
     }
 
     fn missing_equals(&mut self, tokens: &[Token]) {
-        let properties: &[&str] = match tokens[0].text {
-            "stat" | "fact" | "value" => &["by", "min", "max", "default", "base", "from"],
-            "threshold" | "unlock" | "on" | "option" | "line" => &["for", "when", "hint", "rearm"],
-            _ => &[],
-        };
+        // Only on these lines is a bare `min` or `when` sure to be no name or cell.
+        let form = Keyword::called(tokens[0].text).map(Keyword::form).or(Line::called(tokens[0].text).map(Line::form));
+        let form = form.filter(|form| form.property("when").or(form.property("min")).is_some());
         let is_inside_text = tokens
             .array_windows()
             .any(|[text, next]| text.kind == Kind::Quoted && next.kind == Kind::Word && text.end() == next.start);
@@ -188,7 +189,7 @@ impl Speller<'_> {
             let is_in_expression = before.text.contains(['(', '[']) || last_bracket >= Some(index + 2);
             let is_known = index > 0
                 && !is_in_expression
-                && properties.contains(&name.text)
+                && form.is_some_and(|form| form.property(name.text).is_some())
                 && matches!(value.kind, Kind::Word | Kind::Quoted);
             if name.kind == Kind::Word
                 && !is_inside_text
@@ -230,7 +231,7 @@ impl Speller<'_> {
             matches!(word, "+" | "-" | "*" | "/" | "%" | "<" | ">" | "??" | "&&" | "||" | "!")
                 || word.ends_with(['<', '>', '!'])
         };
-        let takes_condition = TAKE_CONDITIONS.contains(&tokens[0].text);
+        let takes_condition = takes_a_condition(tokens[0].text);
         let is_property = |index: usize| {
             let is_equals = |index: usize| tokens.get(index).is_some_and(|token| token.kind == Kind::Equals);
             let is_name =

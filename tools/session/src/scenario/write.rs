@@ -172,8 +172,8 @@ impl<'a> Writer<'a> {
     }
 
     fn spawn(&mut self, actor: &NewActor) -> Result<String> {
-        if !tagalong_compiler::words::is_name(&actor.name)
-            || tagalong_compiler::words::IN_EXPRESSIONS.contains(&actor.name.as_str())
+        if !tagalong_compiler::is_name(&actor.name)
+            || tagalong_compiler::schema::RESERVED.contains(&actor.name.as_str())
         {
             bail!("a scenario cannot spawn `{}`: the rules could not write that name", actor.name);
         }

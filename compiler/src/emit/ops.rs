@@ -1,0 +1,48 @@
+//! The kernel's functions that generated code calls. `kernel/src/ops.rs` has one for each.
+
+macro_rules! ops {
+    ($($op:ident $export:literal,)*) => {
+        #[derive(Clone, Copy, Debug)]
+        pub enum Op { $($op,)* }
+
+        /// The kernel's export for each, in order.
+        pub const EXPORTS: &[&str] = &[$($export,)*];
+    };
+}
+
+ops! {
+    Fail "op_fail",
+    Unlisted "op_unlisted",
+    GrowJournal "op_grow_journal",
+    GrowOutput "op_grow_output",
+    NotePlayed "op_note_played",
+    Allocate "op_allocate",
+    Push "op_push",
+    Rank "op_rank",
+    Equal "op_equal",
+    Pow "op_pow",
+    Modulo "op_modulo",
+    Show "op_show",
+    Join "op_join",
+    Characters "op_characters",
+    Contains "op_contains",
+    Load "op_load",
+    Store "op_store",
+    Append "op_append",
+    FirstKeys "op_first_keys",
+    Members "op_members",
+    SetTag "op_set_tag",
+    Spawn "op_spawn",
+    Despawn "op_despawn",
+    Put "op_put",
+    Enqueue "op_enqueue",
+    Schedule "op_schedule",
+    Cancel "op_cancel",
+    Wake "op_wake",
+    Attempt "op_attempt",
+    StandBehindWall "op_stand_behind_wall",
+    Chance "op_chance",
+    Random "op_random",
+    Pick "op_pick",
+    PickLine "op_pick_line",
+}

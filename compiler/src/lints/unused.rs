@@ -1,0 +1,79 @@
+//! Warns of what is declared but never emitted, run, read or granted.
+
+use std::collections::HashSet;
+
+use crate::diagnostic::{Code, Diagnostics};
+use crate::model::{Named, OutcomeId, TaskId, TaskKind};
+use crate::typed::{FormulaBody, Origin, Pack, Part, StmtKind, Unit};
+
+/// What the rules do. Scenarios and playstyles do not count.
+#[derive(Default)]
+struct Uses {
+    emitted: HashSet<OutcomeId>,
+    run: HashSet<TaskId>,
+    /// `None` stands for a tag that is only known in play.
+    granted: HashSet<Option<usize>>,
+}
+
+impl Uses {
+    fn of(pack: &Pack) -> Self {
+        let mut uses = Self::default();
+        uses.granted.extend(pack.actors.iter().flat_map(|actor| &actor.tags).map(|&tag| Some(tag)));
+        for unit in pack.units().filter(|unit| unit.is_shipped()) {
+            pack.walk(unit, &mut |part| {
+                let Part::Stmt(stmt) = part else { return };
+                match stmt.kind {
+                    StmtKind::Emit(outcome, _) => uses.emitted.insert(outcome),
+                    StmtKind::Run(task, _) | StmtKind::Schedule { task, .. } if unit != Unit::Task(task) => {
+                        uses.run.insert(task)
+                    }
+                    StmtKind::Tag { ref tag, is_given: true, .. } => uses.granted.insert(tag.index()),
+                    _ => false,
+                };
+            });
+        }
+        uses
+    }
+}
+
+pub fn check(pack: &Pack, diagnostics: &mut Diagnostics) {
+    let uses = Uses::of(pack);
+    let mut warn = |verb: &str, named: &Named| {
+        diagnostics
+            .add(Code::Unused, named.span, format!("nothing {verb} `{}`", named.name))
+            .help("use it, remove it, or add `allow=unused`");
+    };
+    for (index, outcome) in pack.outcomes.iter().enumerate() {
+        if outcome.is_declared && !uses.emitted.contains(&OutcomeId(index)) {
+            warn("emits", &outcome.named);
+        }
+    }
+    for (index, task) in pack.tasks.iter().enumerate() {
+        if task.kind == TaskKind::Routine && !uses.run.contains(&TaskId(index)) {
+            warn("runs", &task.named);
+        }
+    }
+    for constant in pack.constants.iter().filter(|constant| !constant.is_read && constant.origin == Origin::Pack) {
+        warn("reads", &constant.named);
+    }
+    for formula in pack.formulas.iter().filter(|formula| !formula.is_read && formula.origin == Origin::Pack) {
+        // The host can ask for a `def` or a `value`.
+        if !matches!(formula.body, FormulaBody::Def(_) | FormulaBody::Value(_)) {
+            warn("reads", &formula.named);
+        }
+    }
+
+    for ability in &pack.abilities {
+        let Named { name, span, .. } = &pack.types.tags()[ability.tag];
+        if !uses.granted.contains(&Some(ability.tag)) && !uses.granted.contains(&None) {
+            diagnostics
+                .add(Code::NeverGranted, *span, format!("no actor has `{name}`, and no rule grants it"))
+                .help("if the game gives it, add `allow=never-granted` to the ability");
+        }
+        if !ability.has_modifiers {
+            diagnostics
+                .add(Code::NoEffect, *span, "this ability modifies nothing")
+                .help("give it a modifier, as in `{ some-value add=1 }`, or declare it as a plain `tag`");
+        }
+    }
+}

@@ -1,0 +1,198 @@
+//! From the typed tree to the [IR](crate::ir), with a file for each word of the language.
+//!
+//! It is given only a pack with no errors, and reports nothing.
+
+mod conversions;
+mod curves;
+mod decisions;
+mod defs;
+mod events;
+mod explainers;
+mod expressions;
+mod frame;
+mod functions;
+mod lines;
+mod loops;
+mod playstyles;
+mod reactions;
+mod rules;
+mod scenarios;
+mod state;
+mod statements;
+mod summaries;
+mod tables;
+mod thresholds;
+mod unlocks;
+mod values;
+
+use std::collections::HashMap;
+
+use indexmap::IndexMap;
+
+use crate::instrument::{COVERAGE_QUERY, Instrument, Point, Trace};
+use crate::ir::{Builtin, Expr, FunctionId, Program, Query, SlotId, Stmt, StmtKind};
+use crate::model::{Field, Named, Record, RecordId, Type};
+use crate::playstyle::Playstyle;
+use crate::scenario::Scenario;
+use crate::source::{Sources, Span};
+use crate::typed::{self, FormulaBody, FormulaId, Signature};
+use frame::{Frame, Luck};
+
+#[derive(Default)]
+pub struct Lowered {
+    pub program: Program,
+    pub scenarios: Vec<Scenario>,
+    pub playstyles: Vec<Playstyle>,
+    pub points: Vec<Point>,
+    pub trace: Trace,
+}
+
+struct Lowerer<'a> {
+    pack: &'a typed::Pack,
+    sources: &'a Sources,
+    program: Program,
+    trace: Trace,
+    frame: Frame,
+    /// The function of each formula, and of each decision.
+    formulas: Vec<FunctionId>,
+    decisions: Vec<FunctionId>,
+    unlocks: unlocks::Unlocks,
+    /// State that a rule needs but no designer declares, by its name and whether each actor has it.
+    bookkeeping: HashMap<(String, bool), SlotId>,
+    marking: Marking,
+}
+
+/// What reaching a rule, branch or cell leaves behind.
+enum Marking {
+    Nothing,
+    /// A flag for the coverage report.
+    Flags(IndexMap<Span, &'static str>),
+    /// A note for `why`.
+    Notes,
+}
+
+pub fn lower(pack: &typed::Pack, sources: &Sources, instrument: Instrument, with_tests: bool) -> Lowered {
+    let mut lowerer = Lowerer {
+        pack,
+        sources,
+        program: Program {
+            pack: pack.named.clone(),
+            version: pack.version.clone(),
+            types: pack.types.clone(),
+            retired: pack.retired.clone(),
+            ..Program::default()
+        },
+        trace: Trace::default(),
+        frame: Frame::default(),
+        formulas: Vec::new(),
+        decisions: Vec::new(),
+        unlocks: unlocks::Unlocks::default(),
+        bookkeeping: HashMap::new(),
+        marking: if instrument == Instrument::Off { Marking::Nothing } else { Marking::Flags(IndexMap::new()) },
+    };
+    lowerer.declare();
+    lowerer.define_rules();
+
+    let mut lowered = Lowered::default();
+    if let Marking::Flags(points) = std::mem::replace(&mut lowerer.marking, Marking::Nothing) {
+        lowered.points = points.into_iter().map(|(span, what)| Point { what, span }).collect();
+        lowerer.program.points = lowered.points.len();
+    }
+    if matches!(instrument, Instrument::Coverage | Instrument::Simulation) {
+        lowerer.coverage_query();
+    }
+    if with_tests {
+        lowered.playstyles = pack.playstyles.iter().map(|playstyle| lowerer.playstyle(playstyle)).collect();
+        lowered.scenarios = pack.scenarios.iter().map(|scenario| lowerer.scenario(scenario)).collect();
+    }
+    if instrument == Instrument::Trace {
+        lowerer.explainers();
+    }
+    Lowered { program: lowerer.program, trace: lowerer.trace, ..lowered }
+}
+
+impl Lowerer<'_> {
+    /// Gives a slot or a function to everything that a rule can name. Hosts see the order.
+    fn declare(&mut self) {
+        self.declare_state();
+        self.declare_unlocks();
+        for formula in &self.pack.formulas {
+            let run =
+                self.reserve(format!("{} `{}`", formula.word, formula.named.name), formula.named.span, &formula.result);
+            self.program[run].is_walled = formula.is_walled;
+            self.formulas.push(run);
+            if matches!(formula.body, FormulaBody::Def(_) | FormulaBody::Value(_)) {
+                let params = self.add_params(formula.named.clone(), formula.params.fields.clone());
+                self.program.queries.push(Query { params, run, for_players: formula.for_players });
+            }
+        }
+        self.declare_happenings();
+        self.declare_decisions();
+    }
+
+    fn define_rules(&mut self) {
+        self.bounds();
+        for index in 0..self.formulas.len() {
+            self.formula(FormulaId(index));
+        }
+        self.define_decisions();
+        for every in &self.pack.every {
+            self.every(every);
+        }
+        self.define_happenings();
+        for threshold in &self.pack.thresholds {
+            self.threshold(threshold);
+        }
+        self.define_unlocks();
+        for checkpoint in &self.pack.checkpoints {
+            self.checkpoint(checkpoint);
+        }
+        for patch in &self.pack.patches {
+            self.patch(patch);
+        }
+    }
+
+    fn formula(&mut self, id: FormulaId) {
+        let formula = &self.pack[id];
+        let luck = Luck::Rule(formula.named.within("rolls in lines ", ""));
+        self.define(self.formulas[id.0], &formula.params, luck, |this| match &formula.body {
+            FormulaBody::Def(def) => this.def(def, Self::expr),
+            FormulaBody::Value(value) => this.value(value, formula),
+            FormulaBody::Curve(points) => this.curve(points),
+            FormulaBody::Lines(lines) => this.lines(&formula.named, lines),
+            FormulaBody::Table(table) => this.table(table, formula),
+            FormulaBody::Missing => Vec::new(),
+        });
+    }
+
+    /// The record behind an event's, outcome's or query's parameters.
+    fn add_params(&mut self, named: Named, fields: Vec<Field>) -> RecordId {
+        self.program.types.add_record(Record { named, fields, is_type: false })
+    }
+
+    /// Adds a query that the compiler declares.
+    fn add_query(&mut self, name: &str, doc: &str, params: &Signature, run: FunctionId) {
+        let params = self.add_params(Named::built_in(name, doc), params.fields.clone());
+        self.program.queries.push(Query { params, run, for_players: false });
+    }
+
+    /// In an instrumented build, notes that a rule, branch or cell has been reached.
+    fn mark(&mut self, what: &'static str, span: Span) -> Vec<Stmt> {
+        self.mark_with(what, span, Vec::new())
+    }
+
+    fn mark_with(&mut self, what: &'static str, span: Span, amounts: Vec<(String, Expr)>) -> Vec<Stmt> {
+        match &mut self.marking {
+            Marking::Nothing => Vec::new(),
+            Marking::Flags(points) => vec![StmtKind::Mark(points.insert_full(span, what).0).at(span)],
+            Marking::Notes => vec![self.program.note(&mut self.trace, crate::instrument::Note::Applied(span), amounts)],
+        }
+    }
+
+    fn coverage_query(&mut self) {
+        let (span, no_params) = (Span::default(), Signature::default());
+        let flags = Expr::builtin(Builtin::Reached, Vec::new(), Type::Bool.list(), span);
+        let run = self.pure_function("the coverage query".into(), span, &no_params, |_| flags);
+        self.add_query(COVERAGE_QUERY, "", &no_params, run);
+    }
+}

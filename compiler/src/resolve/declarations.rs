@@ -1,0 +1,248 @@
+//! Finds each declaration, with its `override` and its `extend`s.
+
+use std::collections::HashMap;
+
+use super::Reader;
+use crate::diagnostic::Code;
+use crate::model::Named;
+use crate::outline::{Kind, Symbol};
+use crate::schema::{Keyword, ON_EVERY_DECLARATION, Prefix, Space, Statement};
+use crate::source::Span;
+use crate::syntax::load::Edit;
+use crate::syntax::tree::{Name, Node};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct DeclarationId(usize);
+
+/// Where a declaration comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Library,
+    Pack,
+    /// The pack has replaced another with it.
+    Override,
+}
+
+pub struct Declaration<'a> {
+    pub id: DeclarationId,
+    pub keyword: Keyword,
+    /// A rule's name is its `id=`, or empty.
+    pub named: Named,
+    pub origin: Origin,
+    pub node: &'a Node,
+    pub extensions: Vec<&'a Node>,
+    is_overridden: bool,
+}
+
+impl<'a> Declaration<'a> {
+    /// Its own line, and then each `extend` of it.
+    pub fn parts(&self) -> impl Iterator<Item = &'a Node> + Clone {
+        std::iter::once(self.node).chain(self.extensions.iter().copied())
+    }
+
+    pub fn children(&self) -> impl Iterator<Item = &'a Node> + Clone {
+        self.parts().flat_map(|part| &part.children)
+    }
+}
+
+/// In source order.
+#[derive(Default)]
+pub struct Declarations<'a>(Vec<Declaration<'a>>);
+
+impl<'a> std::ops::Index<DeclarationId> for Declarations<'a> {
+    type Output = Declaration<'a>;
+
+    fn index(&self, id: DeclarationId) -> &Declaration<'a> {
+        &self.0[id.0]
+    }
+}
+
+impl<'a> Declarations<'a> {
+    pub fn all(&self) -> &[Declaration<'a>] {
+        &self.0
+    }
+
+    pub fn of(&self, keywords: &[Keyword]) -> impl Iterator<Item = &Declaration<'a>> {
+        self.0.iter().filter(|declaration| keywords.contains(&declaration.keyword))
+    }
+
+    pub(super) fn gather(nodes: &'a [(Edit, Node)], reader: &mut Reader) -> Self {
+        let mut gatherer = Gatherer { reader, found: Vec::new(), positions: HashMap::new() };
+        for phase in [Edit::Declare, Edit::Override, Edit::Extend] {
+            for (_, node) in nodes.iter().filter(|(edit, _)| *edit == phase) {
+                gatherer.take(node, phase);
+            }
+        }
+        let Gatherer { reader, mut found, .. } = gatherer;
+        for declaration in &mut found {
+            check_form(declaration, reader);
+            outline(declaration, reader);
+        }
+        Self(found)
+    }
+}
+
+struct Gatherer<'r, 's, 'a> {
+    reader: &'r mut Reader<'s>,
+    found: Vec<Declaration<'a>>,
+    positions: HashMap<(Space, String), usize>,
+}
+
+impl<'a> Gatherer<'_, '_, 'a> {
+    fn take(&mut self, node: &'a Node, edit: Edit) {
+        let Some((keyword, name)) = self.identify(node, edit) else { return self.reader.doubt(node) };
+        let key = (keyword.space(), if keyword == Keyword::Pack { String::new() } else { name.text.clone() });
+        let is_anonymous = name.text.is_empty() && keyword != Keyword::Scenario;
+        match (edit, self.positions.get(&key).copied().filter(|_| !is_anonymous)) {
+            (Edit::Declare, None) => {
+                self.positions.insert(key, self.found.len());
+                let declaration = self.declaration(DeclarationId(self.found.len()), keyword, node, &name);
+                self.found.push(declaration);
+            }
+            (Edit::Declare, Some(first)) => self.repeated(first, keyword, node, &name),
+            (Edit::Override, Some(position)) => self.replace(position, keyword, node, &name),
+            (Edit::Extend, Some(position)) => self.extend(position, keyword, node, &name),
+            (Edit::Override | Edit::Extend, None) => {
+                let alike = self.found.iter().filter(|other| other.keyword == keyword && !other.named.name.is_empty());
+                self.reader.unknown(keyword.word(), &name, alike.map(|other| other.named.name.clone()).collect());
+                self.reader.doubt(node);
+            }
+        }
+    }
+
+    fn declaration(&mut self, id: DeclarationId, keyword: Keyword, node: &'a Node, name: &Name) -> Declaration<'a> {
+        let mut named = Named { doc: node.doc.clone(), ..self.reader.named(name) };
+        named.was.splice(..0, self.reader.was(node));
+        let origin = if self.reader.is_library(name.span) { Origin::Library } else { Origin::Pack };
+        Declaration { id, keyword, named, origin, node, extensions: Vec::new(), is_overridden: false }
+    }
+
+    fn identify(&mut self, node: &Node, edit: Edit) -> Option<(Keyword, Name)> {
+        let Some(keyword) = Keyword::called(&node.name.text) else {
+            self.unknown_keyword(&node.name);
+            return None;
+        };
+        let is_rule = keyword.space() == Space::Rules;
+        let entry = if is_rule { node.prop("id") } else { node.args.first() };
+        let is_anonymous = edit == Edit::Declare && (keyword == Keyword::Retired || (is_rule && entry.is_none()));
+        let name = match entry {
+            _ if is_anonymous => Name::new("", node.name.span),
+            Some(entry) if matches!(keyword, Keyword::Scenario | Keyword::Pack) => self.reader.word(entry)?,
+            Some(entry) => self.reader.new_name(entry)?,
+            None => {
+                let needs = if is_rule { "the `id=` of the rule to change" } else { "a name" };
+                self.reader.report(Code::Missing, node.span, format!("`{}` needs {needs}", keyword.word()));
+                return None;
+            }
+        };
+        Some((keyword, name))
+    }
+
+    fn unknown_keyword(&mut self, word: &Name) {
+        let message = format!("`{}` does not start a declaration", word.text);
+        let diagnostic = self.reader.report(Code::UnknownName, word.span, message);
+        if Statement::called(&word.text).is_some() {
+            diagnostic.help("a statement goes inside an event, rule, routine or threshold");
+        } else if let Some(meant) = diagnostic.suggest(&word.text, Keyword::words().chain(Prefix::words())).fix.clone()
+        {
+            self.reader.doubt_name(&meant.replacement);
+        }
+    }
+
+    fn repeated(&mut self, first: usize, keyword: Keyword, node: &Node, name: &Name) {
+        let (first, word) = (&self.found[first], keyword.word());
+        let message = match keyword {
+            Keyword::Pack => "a pack is named once".into(),
+            _ => format!("`{}` is declared twice", name.text),
+        };
+        let diagnostic = self.reader.report(Code::Repeated, name.span, message);
+        diagnostic.label(first.named.span, format!("first as this `{}`", first.keyword.word()));
+        if first.keyword == keyword && !matches!(keyword, Keyword::Pack | Keyword::Scenario) {
+            diagnostic.help(match keyword.form().extension_form() {
+                Some(_) => format!("to replace it write `override {word}`; to add to it, `extend {word}`"),
+                None => format!("to replace it write `override {word}`"),
+            });
+        }
+        self.reader.doubt(node);
+    }
+
+    fn replace(&mut self, position: usize, keyword: Keyword, node: &'a Node, name: &Name) {
+        let mut new = self.declaration(DeclarationId(position), keyword, node, name);
+        let old = &self.found[position];
+        if old.is_overridden && old.origin != Origin::Library {
+            self.reader
+                .report(Code::Repeated, name.span, format!("`{}` is overridden twice", name.text))
+                .label(old.named.span, "first here");
+            return;
+        }
+        self.reader.outline.refer(old.named.span, name.span);
+        // Saves and hosts know it by the same names as before.
+        let own_former_names = std::mem::replace(&mut new.named.was, old.named.was.clone());
+        new.named.add_former_names(own_former_names);
+        if new.named.doc.is_empty() {
+            new.named.doc.clone_from(&old.named.doc);
+        }
+        if new.origin == Origin::Pack {
+            new.origin = Origin::Override;
+        }
+        self.found[position] = Declaration { is_overridden: true, ..new };
+    }
+
+    fn extend(&mut self, position: usize, keyword: Keyword, node: &'a Node, name: &Name) {
+        let declaration = &mut self.found[position];
+        if declaration.keyword == keyword {
+            self.reader.outline.refer(name.span, declaration.named.span);
+            declaration.named.add_former_names(self.reader.was(node));
+            declaration.extensions.push(node);
+        } else {
+            let declared_with = declaration.keyword.word();
+            let message = format!("`{}` is declared with `{declared_with}`, not `{}`", name.text, keyword.word());
+            self.reader
+                .report(Code::Unexpected, node.name.span, message)
+                .label(declaration.named.span, "here")
+                .guess(declared_with);
+        }
+    }
+}
+
+fn check_form(declaration: &Declaration, reader: &mut Reader) {
+    let form = declaration.keyword.form();
+    let common = if declaration.keyword == Keyword::Retired { &[] } else { &ON_EVERY_DECLARATION[..] };
+    reader.fits_with(declaration.node, form, common);
+    for node in &declaration.extensions {
+        match form.extension_form() {
+            Some(extension) => {
+                reader.fits_with(node, &extension, common);
+            }
+            None => {
+                let message = format!("there is nothing to add to in `{} {}`", form.word, declaration.named.name);
+                reader.report(Code::Unexpected, node.span, message).help("`override` replaces it");
+            }
+        }
+    }
+}
+
+fn outline(declaration: &Declaration, reader: &mut Reader) {
+    let warnings = || Code::ALL.iter().filter(|code| code.is_warning()).map(|code| code.name());
+    let mut allowed = Vec::new();
+    for entry in declaration.parts().filter_map(|part| part.prop("allow")) {
+        for name in reader.names_in(entry) {
+            if !warnings().any(|warning| warning == name.text) {
+                reader.unknown("warning", &name, warnings().map(String::from).collect());
+            }
+            allowed.push(name.text);
+        }
+    }
+    let written_type = declaration.node.args.first().and_then(|first| first.ty.as_ref());
+    let ty = match declaration.keyword {
+        Keyword::Actor => "actor",
+        _ => written_type.map_or("", |ty| &ty.text),
+    };
+    reader.outline.symbols.push(Symbol {
+        doc: declaration.named.doc.clone(),
+        head: declaration.node.span,
+        extents: declaration.parts().map(|part| Span { end: part.end.max(part.span.end), ..part.span }).collect(),
+        allowed,
+        ..Symbol::new(Kind::Declared(declaration.keyword), &declaration.named, ty)
+    });
+}

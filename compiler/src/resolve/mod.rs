@@ -1,0 +1,127 @@
+//! Finds every declaration, applies `override` and `extend`, and says which declaration each name means.
+//!
+//! Declarations may stand in any order, so all of this is known before any expression is read. Names that depend on
+//! types or on a scope, such as fields and `let`s, are left to [`crate::typing`].
+
+mod decisions;
+mod declarations;
+mod enums;
+mod grid;
+mod happenings;
+mod names;
+mod reader;
+
+pub use decisions::Choices;
+pub use declarations::{Declaration, DeclarationId, Declarations, Origin};
+pub use grid::Grid;
+pub use names::{DecisionId, FormulaId, Global, Happening, Names, StateId};
+pub use reader::Reader;
+
+use std::collections::HashMap;
+
+use crate::model::{EnumId, Named, OutcomeId, Record, TaskKind, Type, Types};
+use crate::schema::Keyword;
+use crate::source::Span;
+use crate::syntax::load::{Edit, Files};
+use crate::syntax::tree::Node;
+
+/// The declarations that are a function of some kind, in the order that gives each its [`FormulaId`].
+pub const FORMULAS: &[Keyword] =
+    &[Keyword::Def, Keyword::View, Keyword::Value, Keyword::Curve, Keyword::Lines, Keyword::Table];
+pub const STATES: &[Keyword] = &[Keyword::Stat, Keyword::Fact];
+
+#[derive(Default)]
+pub struct Resolved<'a> {
+    pub declarations: Declarations<'a>,
+    pub names: Names,
+    /// Each enum with its members, and each record, as yet without fields.
+    pub types: Types,
+    pub tasks: Vec<Task>,
+    /// The built-in outcomes have no declaration.
+    pub outcomes: Vec<Option<DeclarationId>>,
+    pub reactions: Vec<Reactions>,
+    pub decisions: Vec<Choices<'a>>,
+    /// The rows and columns of each `table`.
+    pub tables: HashMap<DeclarationId, Grid>,
+}
+
+pub struct Task {
+    pub kind: TaskKind,
+    pub named: Named,
+    /// `None` for an event that a reaction's row makes.
+    pub declaration: Option<DeclarationId>,
+}
+
+pub struct Reactions {
+    pub declaration: DeclarationId,
+    pub grid: Grid,
+    /// Its rows.
+    pub triggers: EnumId,
+    pub outcome: OutcomeId,
+}
+
+struct Resolver<'r, 's, 'a> {
+    reader: &'r mut Reader<'s>,
+    files: &'r dyn Files,
+    declarations: &'r Declarations<'a>,
+    resolved: Resolved<'a>,
+}
+
+pub fn resolve<'a>(nodes: &'a [(Edit, Node)], files: &dyn Files, reader: &mut Reader) -> Resolved<'a> {
+    let declarations = Declarations::gather(nodes, reader);
+    let mut resolver = Resolver { reader, files, declarations: &declarations, resolved: Resolved::default() };
+    resolver.types();
+    resolver.reaction_rows();
+    resolver.decision_choices();
+    resolver.bare_names_and_stats();
+    resolver.happenings();
+    let resolved = resolver.resolved;
+    Resolved { declarations, ..resolved }
+}
+
+impl Resolver<'_, '_, '_> {
+    fn bare_names_and_stats(&mut self) {
+        let declarations = self.declarations;
+        for (index, actor) in declarations.of(&[Keyword::Actor]).enumerate() {
+            self.declare_global(&actor.named, Global::Actor(index));
+        }
+        for (index, constant) in declarations.of(&[Keyword::Const]).enumerate() {
+            self.declare_global(&constant.named, Global::Constant(index));
+        }
+        for (index, state) in declarations.of(STATES).enumerate() {
+            if state.keyword == Keyword::Stat {
+                self.resolved.names.stats.declare(&state.named, StateId(index));
+            } else {
+                self.declare_global(&state.named, Global::Fact(StateId(index)));
+            }
+        }
+
+        let status = Named::built_in("unlock-status", "");
+        let record =
+            self.resolved.types.add_record(Record { named: status.clone(), fields: Vec::new(), is_type: true });
+        let earlier = self.resolved.names.types.declare(&status, Type::Record(record));
+        self.refuse_built_in_name(&status, earlier);
+        let unlocks = Named::built_in("unlocks", "");
+        let earlier = self.resolved.names.globals.declare(&unlocks, Global::Unlocks(record));
+        self.refuse_built_in_name(&unlocks, earlier);
+
+        for (index, formula) in declarations.of(FORMULAS).enumerate() {
+            self.declare_global(&formula.named, Global::Formula(FormulaId(index), formula.keyword));
+            if formula.keyword == Keyword::Table {
+                let grid = self.grid(formula);
+                self.resolved.tables.insert(formula.id, grid);
+            }
+        }
+    }
+
+    fn declare_global(&mut self, named: &Named, global: Global) {
+        let earlier = self.resolved.names.globals.declare(named, global);
+        self.reader.clash(&named.name, named.span, earlier);
+    }
+
+    fn refuse_built_in_name(&mut self, built_in: &Named, declared: Option<Span>) {
+        if let Some(declared) = declared {
+            self.reader.clash(&built_in.name, declared, Some(built_in.span));
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! Typed statements.
+
+use super::{DecisionId, Expr, Loop, Place, Variable};
+use crate::model::{OutcomeId, TaskId};
+use crate::source::Span;
+
+#[derive(Clone, Debug)]
+pub struct Stmt {
+    pub kind: StmtKind,
+    pub span: Span,
+}
+
+/// Arguments are in the order of their parameters.
+#[derive(Clone, Debug)]
+pub enum StmtKind {
+    /// A `let` that only gives another name to a variable or a constant leaves no statement.
+    Let(Variable, Expr),
+    Set(Place, Expr),
+    Add(Place, Expr),
+    Append(Place, Expr),
+    Remove {
+        item: Variable,
+        list: Place,
+        unwanted: Expr,
+    },
+    Tag {
+        actor: Expr,
+        tag: Expr,
+        is_given: bool,
+    },
+    If(Vec<Branch>),
+    Each(Box<Loop>, Vec<Stmt>),
+    Emit(OutcomeId, Vec<Expr>),
+    Run(TaskId, Vec<Expr>),
+    Do(TaskId, Vec<Expr>),
+    Schedule {
+        ticks: Expr,
+        task: TaskId,
+        arguments: Vec<Expr>,
+    },
+    Cancel(TaskId, Vec<Option<Expr>>),
+    Spawn {
+        actor: Variable,
+        name: String,
+        like: Expr,
+    },
+    Despawn(Expr),
+    /// The actor who decides is the first argument.
+    Decide(DecisionId, Vec<Expr>),
+    /// In a playstyle, asks the simulator to make a call.
+    Ask(HostCall),
+}
+
+#[derive(Clone, Debug)]
+pub struct Branch {
+    /// `None` for an `else`.
+    pub condition: Option<Expr>,
+    pub body: Vec<Stmt>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum HostCall {
+    Send(TaskId, Vec<Expr>),
+    Advance(Expr),
+    Set(Place, Expr),
+    Tag { actor: Expr, tag: Expr, is_given: bool },
+}

@@ -1,0 +1,137 @@
+//! Checks every declaration's types, and builds the [typed tree](crate::typed).
+//!
+//! There is a file for each word of the language, and a few for what they share. A mistake leaves an expression of the
+//! type `Unknown`, which fits anywhere, so one mistake gives one message.
+
+mod actors;
+mod calls;
+mod coercion;
+mod constants;
+mod curves;
+mod decisions;
+mod defs;
+mod events;
+mod expressions;
+mod formulas;
+mod grids;
+mod lines;
+mod lookup;
+mod operators;
+mod pack;
+mod places;
+mod playstyles;
+mod reactions;
+mod records;
+mod rules;
+mod scenarios;
+mod scope;
+mod sets;
+mod spellings;
+mod state;
+mod statements;
+mod summaries;
+mod tables;
+mod values;
+mod watchers;
+
+use std::collections::HashMap;
+
+use crate::diagnostic::{Code, Diagnostic};
+use crate::model::Named;
+use crate::resolve::{Declaration, Names, Reader, Resolved};
+use crate::schema::Keyword;
+use crate::source::Span;
+use crate::typed::{Expr, Pack};
+use scope::Scope;
+
+struct Checker<'a> {
+    reader: Reader<'a>,
+    resolved: &'a Resolved<'a>,
+    names: &'a Names,
+    pack: Pack,
+    constants: constants::Constants<'a>,
+    scope: Scope,
+    variable_count: usize,
+    /// The kind and the names of each thing that could be renamed, by where it is declared.
+    spellings: HashMap<Span, (&'static str, Named)>,
+}
+
+pub fn check<'a>(resolved: &'a Resolved<'a>, reader: Reader<'a>) -> Pack {
+    let mut checker = Checker {
+        reader,
+        resolved,
+        names: &resolved.names,
+        pack: Pack { types: resolved.types.clone(), ..Pack::default() },
+        constants: constants::Constants::default(),
+        scope: Scope::default(),
+        variable_count: 0,
+        spellings: HashMap::new(),
+    };
+    checker.signatures();
+    checker.bodies();
+    checker.pack
+}
+
+impl<'a> Checker<'a> {
+    /// The types that a use of a name needs to know. Any body may use any name.
+    fn signatures(&mut self) {
+        self.require_pack_line();
+        self.record_fields();
+        self.note_spellings();
+        self.constant_types();
+        self.state_types();
+        self.formula_signatures();
+        self.happening_signatures();
+        self.decision_signatures();
+    }
+
+    /// Rules read outcomes whose fields come from `reactions` and decisions, and scenarios name patches.
+    fn bodies(&mut self) {
+        self.constant_values();
+        self.state_bodies();
+        let tables = self.reaction_tables();
+        self.formula_bodies();
+        self.decision_bodies();
+        self.happening_bodies(&tables);
+        for declaration in self.resolved.declarations.all() {
+            self.standalone(declaration);
+        }
+        for declaration in self.declared(&[Keyword::Playstyle]) {
+            self.playstyle(declaration);
+        }
+        for declaration in self.declared(&[Keyword::Scenario]) {
+            self.scenario(declaration);
+        }
+    }
+
+    /// Checks a declaration whose body nothing else depends on.
+    fn standalone(&mut self, declaration: &Declaration) {
+        use Keyword::*;
+        match declaration.keyword {
+            Pack => self.pack_line(declaration),
+            Retired => self.retired(declaration.node),
+            Actor => self.actor(declaration),
+            Every => self.every(declaration),
+            Threshold => self.threshold(declaration),
+            Unlock => self.unlock(declaration),
+            Checkpoint => self.checkpoint(declaration),
+            Patch => self.patch(declaration),
+            // Each of these has a turn of its own, above.
+            Enum | Record | Stat | Tag | Ability | Fact | Const | Def | View | Value | Table | Curve | Lines
+            | Event | Action | Routine | Outcome | Reactions | Decision | On | Scenario | Playstyle => {}
+        }
+    }
+
+    fn declared(&self, keywords: &'a [Keyword]) -> impl Iterator<Item = &'a Declaration<'a>> + use<'a> {
+        self.resolved.declarations.all().iter().filter(|declaration| keywords.contains(&declaration.keyword))
+    }
+
+    fn report(&mut self, code: Code, span: Span, message: impl Into<String>) -> &mut Diagnostic {
+        self.reader.report(code, span, message)
+    }
+
+    fn fail(&mut self, code: Code, span: Span, message: impl Into<String>) -> Expr {
+        self.report(code, span, message);
+        Expr::error(span)
+    }
+}

@@ -1,0 +1,63 @@
+//! `pack` and `retired`: the lines that speak of the pack as a whole.
+
+use super::Checker;
+use crate::diagnostic::Code;
+use crate::resolve::Declaration;
+use crate::schema::Keyword;
+use crate::source::Span;
+use crate::syntax::tree::Node;
+
+/// Each kind of thing that a save holds, and the word by which saves know it.
+const SAVED_KINDS: [(&str, &str); 13] = [
+    ("stat", "stat"),
+    ("fact", "fact"),
+    ("actor", "actor"),
+    ("tag", "tag"),
+    ("ability", "tag"),
+    ("threshold", "threshold"),
+    ("unlock", "unlock"),
+    ("event", "event"),
+    ("action", "event"),
+    ("routine", "event"),
+    ("patch", "patch"),
+    ("member", "member"),
+    ("field", "field"),
+];
+
+impl Checker<'_> {
+    pub(super) fn require_pack_line(&mut self) {
+        if self.declared(&[Keyword::Pack]).next().is_none() && !self.reader.doubtful.contains_key("pack") {
+            let own = self.reader.sources.iter().find(|(_, source)| source.path == "pack.kdl").map(|(file, _)| file);
+            self.report(Code::Missing, Span::new(own.unwrap_or_default(), 0, 0), "the pack has no name")
+                .help("begin with `pack my-game version=\"1.0.0\"`");
+        }
+    }
+
+    pub(super) fn pack_line(&mut self, declaration: &Declaration) {
+        self.pack.named = declaration.named.clone();
+        if let Some(version) = self.reader.required(declaration.node, "version", "\"1.0.0\"") {
+            self.pack.version = self.reader.plain_text(version);
+        }
+    }
+
+    pub(super) fn retired(&mut self, node: &Node) {
+        let [kind, entry] = &node.args[..] else { return };
+        let (Some(kind), Some(name)) = (self.reader.word(kind), self.reader.word(entry)) else { return };
+        let Some(&(_, saved_as)) = SAVED_KINDS.iter().find(|(word, _)| *word == kind.text) else {
+            self.report(Code::UnknownName, kind.span, format!("a save holds no `{}`", kind.text))
+                .suggest(&kind.text, SAVED_KINDS.map(|(word, _)| word));
+            return;
+        };
+        if saved_as == "member" && !name.text.contains("::") {
+            self.report(Code::Missing, name.span, "say whose member it was, as in `role::scout`");
+        } else if saved_as == "field" && !name.text.contains('.') {
+            self.report(Code::Missing, name.span, "say whose field it was, as in `memory.age`");
+        } else {
+            self.pack.retired.push(format!("{saved_as} {}", name.text));
+            // A save may hold it in the Unicode form in which it is typed.
+            if let Some(typed) = entry.string().filter(|typed| *typed != name.text) {
+                self.pack.retired.push(format!("{saved_as} {typed}"));
+            }
+        }
+    }
+}
