@@ -84,6 +84,21 @@ highlights("a keyword counts only at the start of a node", "event a { add who.hp
   "value-of": "variable.other",
 });
 
+highlights("a patch", "extend patch refund { add gold 100 }", { patch: "storage.type", refund: "entity.name.function" });
+
+highlights("a scenario's patch step", 'scenario "a" {\n    patch refund\n}', { patch: "keyword.control", refund: "variable.other" });
+
+highlights("a balance", 'playstyle a {\n    balance "b" above=1 { count won; per fought }\n}', {
+  balance: "keyword.control",
+  count: "keyword.control",
+  per: "keyword.control",
+});
+
+highlights("`count` in an expression is still a function", 'def (int)a "count(party) * per"', {
+  count: "entity.name.function",
+  per: "variable.other",
+});
+
 highlights("a continued line and a long expression", 'on a \\\n    if when="""\n    x or\n    y\n    """ { set z #true }', {
   if: "variable.other",
   or: "keyword.control",
