@@ -94,3 +94,45 @@ test("a spreadsheet is checked again when it is saved or deleted", async (t) => 
   await editor.affecting("pack.kdl", () => report(3));
   assert.deepEqual(editor.marks("pack.kdl"), ["unreadable-file: prices.csv"]);
 });
+
+for (const unclosed of ["event a {", 'event a {\n    if "gold > 1" {\n}', 'def (int)a "gold +', 'def (int)a """']) {
+  test(`${JSON.stringify(unclosed)} hides no mistake in a later declaration or another file`, async (t) => {
+    const editor = await Editor.start(t, { "pack.kdl": GOLD, "shop.kdl": "event buy { add gold 1 }\n" });
+    editor.save("shop.kdl", "event buy { add gold cost }\n");
+    await editor.affecting("shop.kdl", () => editor.type("pack.kdl", `${GOLD}${unclosed}\ndef (int)fee glod\n`));
+    await editor.settled();
+    assert.deepEqual(editor.diagnostics("pack.kdl").map(({ code }) => code), ["unclosed", "unknown-name"]);
+    assert.deepEqual(editor.marks("shop.kdl"), ["unknown-name: cost"]);
+  });
+}
+
+test("in a folder whose name the editor escapes, a mark stays until its mistake is mended", async (t) => {
+  const [pack, shop, wrong] = ["game (copy)/pack.kdl", "game (copy)/shop.kdl", "event buy { add gold cost }\n"];
+  const editor = await Editor.start(t, { [pack]: GOLD, [shop]: wrong });
+  assert.match(editor.uri(shop), /game%20%28copy%29/);
+  const marks = () => editor.settled().then(() => editor.marks(shop));
+  assert.deepEqual(await marks(), ["unknown-name: cost"]);
+  editor.publishedUris = [];
+  await editor.open(shop);
+  assert.deepEqual(await marks(), ["unknown-name: cost"]);
+  assert.deepEqual(editor.publishedUris, [editor.uri(shop)]);
+  await editor.close(shop);
+  assert.deepEqual(await marks(), ["unknown-name: cost"]);
+  await editor.type(shop, wrong.replace("cost", "1"));
+  assert.deepEqual(await marks(), []);
+});
+
+test("an open sheet is checked as it is typed", async (t) => {
+  const pack = `${PACK}enum item wood\ntable (int)price rows=item from="prices.csv" allow=unused\n`;
+  const editor = await Editor.start(t, { "prices.csv": "item,coins\nwood,2\n", "pack.kdl": pack });
+  assert.deepEqual(editor.marks("prices.csv"), []);
+  await editor.type("prices.csv", "item,coins\nwood,#N/A\n");
+  assert.deepEqual(editor.marks("prices.csv"), ["bad-cell: #N/A"]);
+});
+
+test("a sheet that no pack reads is not taken for rules", async (t) => {
+  const sheet = 'name,"notes\n';
+  const editor = await Editor.start(t, { "lone.csv": sheet, "game/pack.kdl": GOLD });
+  await editor.open("game/unsaved.csv", sheet);
+  assert.deepEqual([editor.marks("lone.csv"), editor.marks("game/unsaved.csv")], [[], []]);
+});

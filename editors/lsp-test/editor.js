@@ -19,6 +19,8 @@ export const WIDE = "/* é木😀 */";
 export const LINE_ENDINGS = { LF: "\n", CRLF: "\r\n" };
 
 export class Editor {
+  /** The URI of each set of diagnostics so far, as the server spelt it. */
+  publishedUris = [];
   #folder = realpathSync(mkdtempSync(join(tmpdir(), "règles (new) ")));
   #documents = new Map();
   #diagnostics = new Map();
@@ -42,6 +44,7 @@ export class Editor {
   async #initialize() {
     this.#connection.onNotification("textDocument/publishDiagnostics", ({ uri, diagnostics }) => {
       this.#diagnostics.set(fileURLToPath(uri), diagnostics);
+      this.publishedUris.push(uri);
       this.#published.emit(fileURLToPath(uri));
     });
     this.#connection.onClose(() => {
@@ -147,6 +150,11 @@ export class Editor {
   /** Does `act`, and waits for the diagnostics of a file that it affects. */
   async affecting(name, act) {
     await Promise.all([once(this.#published, this.path(name)), act()]);
+  }
+
+  /** Waits for the diagnostics that are already on their way. */
+  async settled() {
+    await this.request("textDocument/documentSymbol", { textDocument: { uri: this.uri("pack.kdl") } });
   }
 
   /** The place of the cursor in `piece`, which must stand once in the file. */

@@ -134,3 +134,99 @@ for (const halfTyped of ['def (int)a "most +"', 'def (int)a "most +', "event a {
     assert.equal(location && editor.describe(location), "pack.kdl:3 morale");
   });
 }
+
+const WORDS = `${PACK}fact (int)gold min=0
+tag party
+value (int)healing from=party
+ability medic { healing percent=5 }
+event loot (int)round {
+    // Each roll would add to it.
+    ${WIDE} add gold "clamp(random(1, 6), round, count(party)) + now"
+    add gold "min(1, gold) + (max(1 for c in party) ?? 0)"
+}
+playstyle greedy { move weight=2 { send loot round=1 } }
+`;
+
+const HOVERS = {
+  "fa‸ct": /fact \(type\)name[^]*A value that the world has/,
+  "m‸in=0": /`min=`: The least that it can be/,
+  "per‸cent=": /`percent=`: Totalled/,
+  'a‸dd gold "clamp': /add PLACE AMOUNT/,
+  "cl‸amp(": /clamp\(x, low, high\)/,
+  "ran‸dom(": /random\(low, high\)/,
+  "co‸unt(": /count\(x for x in SET\)/,
+  "n‸ow": /The current tick/,
+  "m‸in(1": /min\(a, b\)/,
+  "ro‸und, count": /parameter `round`/,
+  "mo‸ve": /Something that this player may do/,
+  "wei‸ght=": /`weight=`/,
+  "se‸nd": /Sends an event/,
+};
+
+for (const [endings, ending] of Object.entries(LINE_ENDINGS)) {
+  test(`hover explains keywords, properties and built-in functions (${endings})`, async (t) => {
+    const editor = await Editor.start(t, { "pack.kdl": WORDS }, ending);
+    const hover = (piece) => editor.request("textDocument/hover", editor.at("pack.kdl", piece));
+    for (const [piece, wanted] of Object.entries(HOVERS)) {
+      const found = await hover(piece);
+      assert.match(found?.contents.value ?? "", wanted, piece);
+      assert.equal(editor.textAt({ uri: editor.uri("pack.kdl"), range: found.range }), piece.replace(CURSOR, "").match(/\w+/)[0]);
+    }
+    assert.equal(await hover("would a‸dd"), null);
+  });
+}
+
+test("hover and definitions work inside and after a block that is never closed", async (t) => {
+  const rules = 'event cheer (actor)who {\n    if "who.morale < most" {\n        add who.morale 1\n\ndef (int)half "floor(most / 2)"\n';
+  const editor = await Editor.start(t, { "rules.kdl": rules, "pack.kdl": FILES["pack.kdl"] });
+  const request = (method, piece) => editor.request(`textDocument/${method}`, editor.at("rules.kdl", piece));
+  assert.equal(editor.describe(await request("definition", "add w‸ho")), "rules.kdl:1 who");
+  assert.equal(editor.describe(await request("definition", "(mo‸st")), "pack.kdl:6 most");
+  assert.match((await request("hover", "mor‸ale 1")).contents.value, /How willing/);
+  assert.match((await request("hover", "d‸ef")).contents.value, /A formula/);
+  assert.match((await request("hover", "fl‸oor")).contents.value, /rounded down/);
+});
+
+const SHEETS = {
+  "prices.csv": 'Role,Coins\nFighter,1\n"scout",2\n',
+  "approval.tsv": "trigger\tfighter\tscout\ncheer\t1\t2\n",
+  "pack.kdl": `${PACK}enum role fighter scout
+stat (role)role default=scout
+stat (int)morale
+tag party
+event cheer
+table (int)price rows=role from="prices.csv"
+reactions approval by=role changes=morale among=party from="approval.tsv"
+`,
+};
+
+for (const [endings, ending] of Object.entries(LINE_ENDINGS)) {
+  test(`a sheet's row and column names lead to their definitions (${endings})`, async (t) => {
+    const editor = await Editor.start(t, SHEETS, ending);
+    const definition = async (name, piece) => {
+      const location = await editor.request("textDocument/definition", editor.at(name, piece));
+      return location && editor.describe(location);
+    };
+    assert.equal(await definition("prices.csv", "Fi‸ghter"), "pack.kdl:2 fighter");
+    assert.equal(await definition("prices.csv", "sc‸out"), "pack.kdl:2 scout");
+    assert.equal(await definition("prices.csv", "Co‸ins"), null);
+    await editor.open("approval.tsv");
+    assert.equal(await definition("approval.tsv", "ch‸eer"), "pack.kdl:6 cheer");
+    assert.equal(await definition("approval.tsv", "sc‸out"), "pack.kdl:2 scout");
+  });
+}
+
+test("a sheet is neither completed nor formatted as rules", async (t) => {
+  const editor = await Editor.start(t, { ...SHEETS, "prices.csv": "role,   coins\nfighter,1\nscout,2" });
+  const at = editor.at("prices.csv", "fi‸ghter");
+  assert.equal(await editor.request("textDocument/completion", at), null);
+  assert.equal(await editor.request("textDocument/formatting", { ...at, options: { tabSize: 4, insertSpaces: true } }), null);
+});
+
+test("every spelling of a file's URI finds it", async (t) => {
+  const editor = await Editor.start(t, FILES);
+  const { textDocument, position } = editor.at("rules.kdl", "< m‸ost");
+  const uri = textDocument.uri.replace("%28", "(").replace("%29", ")").replace("%C3%A8", "%c3%a8");
+  assert.notEqual(uri, textDocument.uri);
+  assert.equal(editor.describe(await editor.request("textDocument/definition", { textDocument: { uri }, position })), "pack.kdl:6 most");
+});
