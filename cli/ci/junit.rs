@@ -34,7 +34,7 @@ pub fn report(suite: &str, cases: &[Case]) -> io::Result<Vec<u8>> {
             .write_inner_content(|writer| cases.iter().try_for_each(|case| write_case(writer, &suite, case)))
             .map(drop)
     })?;
-    Ok(writer.into_inner())
+    Ok([writer.into_inner(), b"\n".into()].concat())
 }
 
 fn write_case(writer: &mut Writer<Vec<u8>>, suite: &str, case: &Case) -> io::Result<()> {

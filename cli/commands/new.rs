@@ -27,8 +27,8 @@ impl New {
         let write = || {
             fs::create_dir_all(&self.folder)?;
             let name = self.folder.canonicalize()?.file_name().unwrap_or_default().to_string_lossy().into_owned();
-            let is_bare = tagalong_compiler::is_name(&name)
-                && !["true", "false", "null", "inf", "nan"].contains(&name.as_str());
+            let is_bare =
+                tagalong_compiler::is_name(&name) && !["true", "false", "null", "inf", "nan"].contains(&name.as_str());
             File::create_new(&path)?
                 .write_all(STARTER.replacen("NAME", &if is_bare { name } else { quoted(&name) }, 1).as_bytes())
         };

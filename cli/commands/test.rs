@@ -38,28 +38,30 @@ pub struct Test {
 
 impl Test {
     pub fn run(&self, printer: Printer) -> Result<bool> {
-        self.junit.iter().try_for_each(|path| tagalong_files::Output::JUNIT.check(path).map(drop))?;
+        // A report from an earlier run must not stand for one that ends in an error.
+        self.write_junit("tagalong", &[self.failed("the tests ran to their end", "they did not".into())])?;
         self.sources.each_time(printer, |files: PackFiles| {
             let instrument = if self.coverage { Instrument::Coverage } else { Instrument::Off };
             let Opened { files, compilation, rules } =
                 Rules::compile(files, Options { with_scenarios: true, instrument, ..Options::default() })?;
             let results = match (self.sources.accepts(&files, &compilation, printer)?, &rules) {
                 (true, Some(rules @ Rules { output: Some(output), .. })) => self.test(rules, output, printer)?,
-                // A report from an earlier run must not stand for this one.
-                _ => vec![Case {
-                    name: "the pack has no mistakes".into(),
-                    file: self.sources.pack.display().to_string(),
-                    line: 1,
-                    failure: Some(summary(&compilation)),
-                }],
+                _ => vec![self.failed("the pack has no mistakes", summary(&compilation))],
             };
-            if let Some(path) = &self.junit {
-                tagalong_files::Output::JUNIT
-                    .write(path, &junit::report(&self.sources.pack.display().to_string(), &results)?)?;
-            }
+            self.write_junit(rules.as_ref().map_or("tagalong", |rules| &rules.manifest().name), &results)?;
             let passed = results.iter().all(|case| case.failure.is_none());
             Ok((files, passed))
         })
+    }
+
+    fn failed(&self, name: &str, failure: String) -> Case {
+        Case { name: name.into(), file: self.sources.pack.display().to_string(), line: 1, failure: Some(failure) }
+    }
+
+    fn write_junit(&self, suite: &str, results: &[Case]) -> Result<()> {
+        self.junit
+            .iter()
+            .try_for_each(|path| tagalong_files::Output::JUNIT.write(path, &junit::report(suite, results)?))
     }
 
     fn test(&self, rules: &Rules, output: &Output, printer: Printer) -> Result<Vec<Case>> {

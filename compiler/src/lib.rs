@@ -56,6 +56,7 @@ pub use syntax::cursor::{Cursor, OpenLine, Spot};
 pub use syntax::expression::is_name;
 pub use syntax::load::{Files, MemoryFiles, decode};
 pub use syntax::mending::close_what_is_open;
+pub use syntax::tree::is_in_a_name;
 pub use tagalong_wit::manifest::Manifest;
 
 use diagnostic::Diagnostics;

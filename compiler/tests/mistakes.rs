@@ -2,7 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 use miette::{GraphicalReportHandler, GraphicalTheme};
-use tagalong_compiler::{MemoryFiles, Options, compile};
+use tagalong_compiler::{Diagnostic, MemoryFiles, Options, compile};
 
 #[test]
 fn each_mistake_gives_its_message() {
@@ -36,4 +36,44 @@ fn each_mistake_gives_its_message() {
             insta::with_settings!({ omit_expression => true, prepend_module_to_snapshot => false }, { insta::assert_snapshot!("mistake", drawn) });
         }
     });
+}
+
+#[test]
+fn following_a_fix_mends_its_line() {
+    let errors = |text: &str| {
+        let mut diagnostics =
+            compile(&MemoryFiles::single(text), Options { check_only: true, ..Options::default() }).diagnostics;
+        diagnostics.retain(|diagnostic| !diagnostic.code.is_warning() || diagnostic.fix.is_some());
+        diagnostics
+    };
+    let (mut followed, mut failures) = (0, Vec::new());
+    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/mistakes")).unwrap() {
+        let path = entry.unwrap().path();
+        let text = std::fs::read_to_string(&path).unwrap();
+        let before = errors(&text);
+        for (marked, fix) in before.iter().filter_map(|diagnostic| Some((diagnostic, diagnostic.fix.as_ref()?))) {
+            let mut mended = text.clone();
+            mended.replace_range(fix.span.start..fix.span.end, &fix.replacement);
+            let after = errors(&mended);
+            followed += 1;
+            let on_its_line = |text: &str, all: &[Diagnostic]| {
+                let line = |offset: usize| text.as_bytes()[..offset].iter().filter(|&&byte| byte == b'\n').count();
+                all.iter()
+                    .filter(|other| {
+                        other.span.file == fix.span.file
+                            && line(other.span.start) == line(marked.span.start.min(fix.span.start))
+                    })
+                    .count()
+            };
+            if on_its_line(&mended, &after) >= on_its_line(&text, &before).max(1) {
+                failures.push(format!(
+                    "{}: `{}` leaves {:?}",
+                    path.display(),
+                    fix.replacement,
+                    after.iter().map(|left| &left.message).collect::<Vec<_>>()
+                ));
+            }
+        }
+    }
+    assert!(followed > 0 && failures.is_empty(), "{failures:#?}");
 }

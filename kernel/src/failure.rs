@@ -1,18 +1,31 @@
 //! How a transaction fails without unwinding: the first failure is kept, and the step budget is emptied.
 
 use alloc::string::String;
+use core::cell::{Cell, RefCell};
 
 use tagalong_abi::layout::{register, site};
 use tagalong_abi::limits;
 
-use crate::memory::{Global, at, poke};
-use crate::{pack, text};
+use crate::memory::{Global, poke, read};
+use crate::{digits, pack};
 
-pub use crate::doors::Error;
+/// The WIT's `error`.
+#[derive(Clone, Debug)]
+pub struct Error {
+    pub code: String,
+    pub message: String,
+}
 
-static FAILURE: Global<Option<Error>> = Global::new(None);
-/// What was left of the budget when the failure emptied it.
-static STEPS_AT_FAILURE: Global<i32> = Global::new(0);
+struct Failure {
+    /// Whether there is an `error`, for the paths that ask at every step.
+    has_happened: Cell<bool>,
+    error: RefCell<Option<Error>>,
+    /// What was left of the budget when the failure emptied it.
+    steps_left: Cell<i32>,
+}
+
+static FAILURE: Global<Failure> =
+    Global(Failure { has_happened: Cell::new(false), error: RefCell::new(None), steps_left: Cell::new(0) });
 
 impl Error {
     #[cold]
@@ -32,10 +45,10 @@ pub fn fail(code: &str, message: &[&str]) {
         return record(None);
     }
     let mut error = Error::new(code, message);
-    let place: u32 = *at(register::SITE);
+    let place: u32 = read(register::SITE);
     if let Some(file) = pack::texts(pack::pack().files).nth((place >> site::LINE_BITS) as usize).filter(|_| place != 0)
     {
-        let line = text::number(f64::from(place & site::MAX_LINE));
+        let line = digits::number(f64::from(place & site::MAX_LINE));
         error = Error::new(code, &[file, ":", &line, ": ", &error.message]);
     }
     record(Some(error));
@@ -44,24 +57,25 @@ pub fn fail(code: &str, message: &[&str]) {
 #[cold]
 #[inline(never)]
 pub fn exceed(limit: u32, what: &str) {
-    fail("limit", &["more than ", &text::number(f64::from(limit)), " ", what]);
+    fail("limit", &["more than ", &digits::number(f64::from(limit)), " ", what]);
 }
 
 pub fn record(error: Option<Error>) {
     if !failed() {
-        *FAILURE.get() = error;
-        *STEPS_AT_FAILURE.get() = steps_left().max(0);
+        FAILURE.has_happened.set(error.is_some());
+        FAILURE.error.replace(error);
+        FAILURE.steps_left.set(steps_left().max(0));
     }
     poke(register::STEPS, -1);
 }
 
 #[inline(always)]
 pub fn failed() -> bool {
-    FAILURE.get().is_some()
+    FAILURE.has_happened.get()
 }
 
 pub fn take() -> Result<(), Error> {
-    FAILURE.get().take().map_or(Ok(()), Err)
+    if FAILURE.has_happened.take() { FAILURE.error.take().map_or(Ok(()), Err) } else { Ok(()) }
 }
 
 #[inline(always)]
@@ -85,22 +99,22 @@ pub fn spend_steps(steps: usize) {
 /// Since the budget was filled. Work that ended in a failure counts too.
 #[inline(always)]
 pub fn steps_used() -> u64 {
-    let left = if failed() { *STEPS_AT_FAILURE.get() } else { steps_left() };
+    let left = if failed() { FAILURE.steps_left.get() } else { steps_left() };
     (limits::STEPS - left) as u64
 }
 
 /// Goes on as if the failure had not happened, with the steps that were left before it.
 pub fn forgive() {
     if take().is_err() {
-        poke(register::STEPS, *STEPS_AT_FAILURE.get());
+        poke(register::STEPS, FAILURE.steps_left.get());
     }
 }
 
 pub fn is_past_a_limit() -> bool {
-    FAILURE.get().as_ref().is_some_and(|error| error.code == "limit")
+    FAILURE.error.borrow().as_ref().is_some_and(|error| error.code == "limit")
 }
 
 #[inline(always)]
 pub fn steps_left() -> i32 {
-    *at(register::STEPS)
+    read(register::STEPS)
 }

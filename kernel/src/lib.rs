@@ -2,10 +2,14 @@
 //!
 //! Nothing here may trap. A failure is recorded (see [`failure`]), the rules wind down on harmless values,
 //! and the journal puts the state back.
+//!
+//! Each layer uses only those before it: `memory`, `pack`, `digits`, `failure`, `values`, `state`, `save`, `engine`, and then
+//! `ops` for generated code and `doors` for hosts.
 #![cfg_attr(target_arch = "wasm32", no_std)]
 
 extern crate alloc;
 
+mod digits;
 mod doors;
 mod engine;
 mod failure;
@@ -14,7 +18,6 @@ mod ops;
 mod pack;
 mod save;
 mod state;
-mod text;
 mod values;
 
 #[cfg(target_arch = "wasm32")]

@@ -7,9 +7,11 @@ use tagalong_abi::{decimal, limits};
 use crate::engine::{self, output, rolls, watch};
 use crate::memory::{self, items};
 use crate::state::origins::Origin;
-use crate::state::{actors, despawn, journal, scratch, slots, tags, timers, wall};
+use crate::state::{actors, journal, slots, tags, timers, wall};
+use crate::values::scratch;
+use crate::values::text;
 use crate::values::{self, from_number, to_number};
-use crate::{failure, pack, text};
+use crate::{failure, pack};
 
 trait IntoWord {
     fn into_word(self) -> Word;
@@ -90,7 +92,7 @@ ops! {
     members(tag) => tags::members(low(tag)).fold(0, values::push);
     set_tag(actor, tag, wanted) => tags::set(low(tag), actor, wanted != 0);
     spawn(counter, prefix, like) => actors::spawn(&actors::next_name(slot(counter), memory::text(prefix)), like, &|_| ());
-    despawn(actor) => despawn::request(actor);
+    despawn(actor) => engine::despawn::request(actor);
 
     put(of, word) => output::put(ty(of), word);
     enqueue(entry, arguments) => engine::enqueue(low(entry), arguments);

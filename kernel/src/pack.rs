@@ -5,16 +5,16 @@ use tagalong_abi::descriptor::{
 };
 use tagalong_abi::layout::{PACK, WORLD, Word, low, pair};
 
-use crate::memory::{self, array, at};
+use crate::memory::{self, array, descriptor};
 
 #[inline(always)]
 pub fn pack() -> &'static Pack {
-    at(PACK)
+    descriptor(PACK)
 }
 
 #[inline(always)]
 pub fn ty(reference: TypeRef) -> &'static Type {
-    at(reference)
+    descriptor(reference)
 }
 
 pub fn slots() -> &'static [Slot] {

@@ -2,28 +2,39 @@
 
 use super::ranges::{Known, Solver};
 use crate::diagnostic::{Code, Diagnostics};
-use crate::model::Arithmetic;
+use crate::model::{Arithmetic, Type};
 use crate::schema::Function;
+use crate::source::Sources;
 use crate::typed::{Expr, ExprKind, Pack, Part};
 
 /// A formula may pass 1 a little, on purpose.
 const LEAST_PERCENTAGE: f64 = 10.0;
 
-pub fn check(pack: &Pack, diagnostics: &mut Diagnostics) {
+pub fn check(pack: &Pack, sources: &Sources, diagnostics: &mut Diagnostics) {
     for unit in pack.units() {
-        pack.walk(unit, &mut |part| match part {
-            Part::Expr(Expr { kind: ExprKind::Builtin(Function::Chance, chance), .. }) => {
-                percentage(pack, &chance[0], diagnostics)
+        let (mut zeros, mut tests_a_setting) = (Vec::new(), false);
+        pack.walk(unit, &mut |part| {
+            let Part::Expr(expr) = part else { return };
+            match &expr.kind {
+                ExprKind::Builtin(Function::Chance, chance) => percentage(pack, &chance[0], diagnostics),
+                ExprKind::Arithmetic(Arithmetic::Divide | Arithmetic::Remainder, sides)
+                    if sides[1].constant_number() == Some(0.0) =>
+                {
+                    zeros.push(sides[1].span);
+                }
+                ExprKind::Constant(_) if expr.ty == Type::Bool => {
+                    tests_a_setting |= sources.text(expr.span).contains(['<', '>', '='])
+                }
+                ExprKind::Compare(_, sides) => tests_a_setting |= sides.iter().all(|side| side.constant().is_some()),
+                _ => {}
             }
-            Part::Expr(Expr {
-                kind: ExprKind::Arithmetic(Arithmetic::Divide | Arithmetic::Remainder, sides), ..
-            }) if sides[1].constant_number() == Some(0.0) => {
-                diagnostics
-                    .add(Code::DividesByZero, sides[1].span, "this is 0, so any call that divides by it fails")
-                    .help("change it, or test for 0 first and add `allow=divides-by-zero`");
-            }
-            _ => {}
         });
+        // A constant of 0 often switches something off, and is tested before it divides.
+        for zero in zeros.into_iter().filter(|zero| !tests_a_setting || sources.text(*zero).parse::<f64>().is_ok()) {
+            diagnostics
+                .add(Code::DividesByZero, zero, "this is 0, so any call that divides by it fails")
+                .help("change it, or test for 0 first");
+        }
     }
 }
 

@@ -251,7 +251,13 @@ impl<'a> Checker<'a> {
     fn is_a_switch(&self, condition: &Expr) -> bool {
         let is_switch =
             |part: &Expr| part.constant().is_some() && !self.sources.text(part.span).contains(['<', '>', '=']);
+        let is_a_chance_of_nothing = |[roll, limit]: &[Expr; 2]| {
+            matches!(roll.kind, ExprKind::Builtin(Function::Random, _))
+                && limit.constant_number() == Some(0.0)
+                && self.sources.text(limit.span) != "0"
+        };
         match &condition.kind {
+            ExprKind::Compare(_, sides) => is_a_chance_of_nothing(sides),
             ExprKind::And(parts) | ExprKind::Or(parts) => parts.iter().any(is_switch),
             _ => is_switch(condition),
         }
@@ -268,7 +274,9 @@ impl<'a> Checker<'a> {
                 }
                 _ => self.warn(Code::NeverTrue, condition, format!("this {what} is never true")),
             };
-        } else if !self.is_possible(condition, false, &[]) {
+        }
+        // A table of rolls may well end in `else-if "roll <= 100"`, so what a `let` can be is left out here.
+        if Solver::new(self.pack).ways(&[(condition, false)]).is_empty() {
             return self.warn(Code::AlwaysTrue, condition, format!("this {what} is always true"));
         }
         // What a setting switches off is left alone.

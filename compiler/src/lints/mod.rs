@@ -29,7 +29,7 @@ pub fn errors(pack: &Pack, sources: &Sources, diagnostics: &mut Diagnostics) {
 /// Looks for rules that compile but can never matter, in a pack with no errors.
 pub fn warnings(pack: &Pack, outline: &Outline, sources: &Sources, diagnostics: &mut Diagnostics) {
     conditions::check(pack, sources, diagnostics);
-    arithmetic::check(pack, diagnostics);
+    arithmetic::check(pack, sources, diagnostics);
     unused::check(pack, diagnostics);
     near_misses::check(pack, diagnostics);
     endless::check(pack, diagnostics);

@@ -8,8 +8,11 @@ use crate::typed::Pack;
 
 fn is_a_slip_for(row: &str, other: &str) -> bool {
     let allowed = if row.len() < 12 { 1 } else { 2 };
-    // `wave-1` and `wave-2` differ on purpose.
-    let letters = |name: &str| name.replace(|character: char| character.is_ascii_digit(), "");
+    // `wave-1` and `wave-2` differ on purpose, and so do `ending-a` and `ending-b`.
+    let letters = |name: &str| {
+        let stem = name.rsplit_once('-').filter(|(_, last)| last.chars().count() == 1).map_or(name, |(stem, _)| stem);
+        stem.replace(|character: char| character.is_ascii_digit(), "")
+    };
     other.len().abs_diff(row.len()) <= allowed
         && strsim::osa_distance(&row.to_lowercase().replace('_', "-"), other) <= allowed
         && letters(other) != letters(row)

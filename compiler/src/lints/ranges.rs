@@ -128,7 +128,10 @@ impl<'a> Solver<'a> {
                 self.assign(variable.id, &pair[0], &known);
                 self.narrow(known, &pair[1], truth)
             }
-            ExprKind::Call(formula, arguments) if let Some(result) = self.pack.sole_result(*formula) => {
+            ExprKind::Call(formula, arguments)
+                if let Some(result) = self.pack.sole_result(*formula)
+                    && !self.is_open(*formula) =>
+            {
                 let Some(known) = self.settle(known, condition, truth) else { return Vec::new() };
                 let params = &self.pack[*formula].params.variables;
                 for (&param, argument) in params.iter().zip(arguments) {
@@ -140,6 +143,11 @@ impl<'a> Solver<'a> {
             }
             _ => self.settle(known, condition, truth).into_iter().collect(),
         }
+    }
+
+    /// Whether it is being looked into already, so that its parameters are taken.
+    fn is_open(&self, formula: FormulaId) -> bool {
+        self.pack[formula].params.variables.iter().any(|param| self.meanings.contains_key(param))
     }
 
     /// Notes how a test has come out, without looking into it.
@@ -297,7 +305,9 @@ impl<'a> Solver<'a> {
             ExprKind::Builtin(function, arguments) => {
                 self.function_range(*function, arguments, known).unwrap_or(of_type)
             }
-            ExprKind::Call(formula, _) if expr.ty != Type::Text => self.formula_range(*formula).unwrap_or(of_type),
+            ExprKind::Call(formula, _) if expr.ty != Type::Text && !self.is_open(*formula) => {
+                self.formula_range(*formula).unwrap_or(of_type)
+            }
             _ => of_type,
         }
     }

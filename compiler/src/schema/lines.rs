@@ -72,7 +72,7 @@ words! {
         ])
         .block(Block::Lines(&[Line::Count, Line::Per])),
         Count => pattern("count", "The outcomes to count."),
-        Per => pattern("per", "The outcomes to divide the count by."),
+        Per => Form { usage: "per OUTCOME field=VALUE ...", ..pattern("per", "The outcomes to divide the count by.") },
     }
 }
 

@@ -45,7 +45,7 @@ words! {
         Tag => Form::new("tag", "tag WHO TAG", "Gives an actor a tag.").arguments(&[Expression, NameOf(TAGS)]),
         Untag => Form::new("untag", "untag WHO TAG", "Takes a tag away.").arguments(&[Expression, NameOf(TAGS)]),
         If => branch("if", "Runs its block if the condition holds."),
-        ElseIf => branch("else-if", "Runs its block if no earlier one has, and the condition holds."),
+        ElseIf => Form { usage: "else-if \"CONDITION\" { ... }", ..branch("else-if", "Runs its block if no earlier one has, and the condition holds.") },
         Else => Form::new("else", "else { ... }", "Runs its block if no earlier one has.").statements(),
         Each => Form::new("each", "each x in=SET where=CONDITION { ... }", "Runs its block for each item of a set.")
             .named()
@@ -82,10 +82,10 @@ words! {
     /// What a scenario can do besides statements.
     Step: Form {
         Send => send("send", "Sends an event, as a host would."),
-        Preview => send("preview", "Gives what sending would, and changes nothing."),
+        Preview => Form { usage: "preview EVENT name=VALUE ...", ..send("preview", "Gives what sending would, and changes nothing.") },
         Advance => Form::new("advance", "advance TICKS", "Lets time pass.").arguments(&[Expression]),
         Expect => expect("expect", "Fails unless the latest call gave such an outcome."),
-        ExpectNo => expect("expect-no", "Fails if the latest call gave such an outcome."),
+        ExpectNo => Form { usage: "expect-no OUTCOME field=VALUE ...", ..expect("expect-no", "Fails if the latest call gave such an outcome.") },
         Check => Form::new("check", "check \"CONDITION\"", "Fails unless the condition holds.").arguments(&[Condition]),
         Let => *Statement::Let.form(),
         Spawn => Form::new("spawn", "spawn NAME like=ACTOR stat=VALUE ... { tags TAG ... }", "Makes an actor of this name.")

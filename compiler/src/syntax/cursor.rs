@@ -2,7 +2,7 @@
 
 use super::recovery::starts_a_declaration;
 use super::tokens::{Kind, Token, tokenize};
-use crate::schema::{self, Block, Form, Keyword, Prefix};
+use crate::schema::{self, Block, Form, Keyword, Prefix, Takes};
 
 pub struct Cursor<'a> {
     /// The lines whose blocks are open, outermost first.
@@ -87,6 +87,20 @@ impl<'a> Cursor<'a> {
             _ => return,
         }
         self.spot = self.line.words.len().checked_sub(1).map_or(Spot::FirstWord, Spot::Argument);
+    }
+
+    /// Whether it is between quotes that hold no expression, and outside any `{hole}` there.
+    pub fn is_in_plain_text(&self, before: &str) -> bool {
+        let takes = self.line.form.and_then(|form| match self.spot {
+            Spot::Argument(position) => {
+                form.arguments.get(position).copied().or((form.word == Prefix::Use.word()).then_some(Takes::Text))
+            }
+            Spot::Value(name) => form.property(name).map(|property| property.takes),
+            Spot::Comment | Spot::FirstWord | Spot::Type => None,
+        });
+        let is_text = takes == Some(Takes::Text)
+            || before.rsplit('"').next().is_some_and(|inside| inside.matches('\'').count() % 2 == 1);
+        self.is_quoted && is_text && before.rfind('{') <= before.rfind(['}', '"'])
     }
 
     /// What the innermost open block holds, or `None` at the top of the file.

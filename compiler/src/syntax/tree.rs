@@ -72,6 +72,10 @@ pub fn normal_form(text: &str) -> String {
     text.nfc().collect()
 }
 
+pub fn is_in_a_name(character: char) -> bool {
+    character.is_alphanumeric() || is_combining_mark(character) || "-_".contains(character)
+}
+
 impl Name {
     pub fn new(text: &str, span: Span) -> Self {
         Self { text: normal_form(text), span }
@@ -154,9 +158,7 @@ pub fn parse(file: FileId, text: &str, diagnostics: &mut Diagnostics) -> Documen
 fn words(file: FileId, tokens: &[Token]) -> Vec<Name> {
     let mut words = Vec::new();
     for token in tokens.iter().filter(|token| matches!(token.kind, Kind::Word | Kind::Quoted | Kind::Unclosed)) {
-        for word in token.text.split(|character: char| {
-            !character.is_alphanumeric() && !is_combining_mark(character) && !"-_".contains(character)
-        }) {
+        for word in token.text.split(|character| !is_in_a_name(character)) {
             let start = token.start + (word.as_ptr().addr() - token.text.as_ptr().addr());
             words.extend((!word.is_empty()).then(|| Name::new(word, Span::new(file, start, start + word.len()))));
         }

@@ -295,12 +295,9 @@ impl Checker<'_> {
                 self.reader.unknown(&self.pack.types[*id].named.name.clone(), name, candidates);
             }
             _ => {
+                let [yes, no] = if self.is_quoted(name.span) { ["true", "false"] } else { ["#true", "#false"] };
                 candidates.extend(
-                    self.names
-                        .globals
-                        .names(|_| true)
-                        .into_iter()
-                        .chain(["now", "true", "false", "none"].map(String::from)),
+                    self.names.globals.names(|_| true).into_iter().chain(["now", yes, no, "none"].map(String::from)),
                 );
                 if let Some(diagnostic) = self.reader.unknown("name", name, candidates) {
                     diagnostic.message = format!("nothing here is called `{text}`");
@@ -319,11 +316,14 @@ impl Checker<'_> {
         }
     }
 
+    fn is_quoted(&self, span: Span) -> bool {
+        let source = &self.reader.sources[span.file];
+        let line_start = source.line_start(source.line(span.start)).unwrap_or_default();
+        source.text[line_start..span.start].matches('"').count() % 2 == 1
+    }
+
     pub(super) fn needs_spaces(&mut self, name: &Name, spaced: String) {
-        let is_quoted = self.reader.sources[name.span.file].text[..name.span.start]
-            .rsplit('\n')
-            .next()
-            .is_some_and(|line| line.matches('"').count() % 2 == 1);
+        let is_quoted = self.is_quoted(name.span);
         let diagnostic = self.report(
             Code::BadExpression,
             name.span,

@@ -8,10 +8,9 @@ mod packed_export;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-wit_bindgen::generate!({ path: "../wit/pack.wit", world: "pack", skip: ["run", "run-short"], disable_custom_section_link_helpers: true });
+wit_bindgen::generate!({ path: "../wit/pack.wit", world: "pack", with: { "tagalong:pack/game@1.0.0/error": crate::failure::Error }, skip: ["run", "run-short"], disable_custom_section_link_helpers: true });
 
-pub use exports::tagalong::pack::game::Error;
-
+use crate::failure::Error;
 use crate::{engine, save};
 
 /// The type that implements every interface.

@@ -7,14 +7,17 @@ use tagalong_abi::descriptor::{Signature, Slot, kind};
 use tagalong_abi::layout::{NONE, Word};
 use tagalong_abi::limits::KEYS;
 
+use super::Kernel;
 use super::exports::tagalong::pack::named::{Field, Guest, Outcome, Value};
 use super::named_values::{Fields, Reply, actor, plain_value, unknown};
-use super::{Error, Kernel};
+use crate::digits;
 use crate::engine::{self, Write, clock, output};
+use crate::failure::Error;
 use crate::pack::{self, WORLD_OWNER};
 use crate::state::maps::Key;
-use crate::state::{actors, scratch, tags};
-use crate::{failure, text, values};
+use crate::state::{actors, tags};
+use crate::values::scratch;
+use crate::{failure, values};
 
 type Outcomes = Result<Vec<Outcome>, Error>;
 
@@ -68,7 +71,7 @@ fn owner(name: Option<&str>) -> Result<Word, Error> {
 fn keys(slot: &Slot, given: &[Value]) -> Result<Key, Error> {
     let name = pack::name(&slot.name);
     if given.len() != slot.keys.length as usize {
-        let (wanted, given) = (text::number(slot.keys.length.into()), text::number(given.len() as f64));
+        let (wanted, given) = (digits::number(slot.keys.length.into()), digits::number(given.len() as f64));
         return Err(Error::new("bad-argument", &["`", name, "` has ", &wanted, " key(s), but was given ", &given]));
     }
     let mut keys = [0; KEYS];

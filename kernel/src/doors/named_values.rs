@@ -7,12 +7,15 @@ use tagalong_abi::descriptor::{Type, kind};
 use tagalong_abi::layout::{NONE, WORD, Word, pair};
 use tagalong_abi::{limits, packed};
 
-use super::Error;
 use super::exports::tagalong::pack::named::{Field, Outcome, Value};
+use crate::digits;
 use crate::engine::output;
+use crate::failure::Error;
 use crate::memory::{peek, poke};
-use crate::state::{actors, scratch};
-use crate::{failure, pack, text, values};
+use crate::state::actors;
+use crate::values::scratch;
+use crate::values::text;
+use crate::{failure, pack, values};
 
 /// Marks a field that has not been given. It is a NaN, too large an int and an actor with no row: no value of any type.
 const MISSING: Word = 0x7fff_ffff_0000_0000;
@@ -29,8 +32,8 @@ fn mismatch(ty: &Type, naming: &str, value: &Value) -> Error {
     let given = match value {
         Value::Nothing => "none".into(),
         Value::Boolean(flag) => if *flag { "true" } else { "false" }.into(),
-        Value::Integer(int) => text::number(*int as f64),
-        Value::Number(number) => text::number(*number),
+        Value::Integer(int) => digits::number(*int as f64),
+        Value::Number(number) => digits::number(*number),
         Value::Text(text) => String::from("the text `") + text + "`",
         Value::Items(_) => "a list".into(),
         Value::Fields(_) => "a record".into(),

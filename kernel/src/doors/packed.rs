@@ -8,19 +8,22 @@ use tagalong_abi::layout::{NONE, Word, high};
 use tagalong_abi::limits::{self, KEYS, REQUEST_NUMBERS};
 use tagalong_abi::packed::{self, BYTES_PER_NUMBER};
 
-use super::Error;
+use crate::digits;
 use crate::engine::{self, Write, clock, output};
+use crate::failure::Error;
 use crate::pack::{self, WORLD_OWNER};
 use crate::state::maps::Key;
-use crate::state::{actors, patches, scratch};
-use crate::{failure, memory, text, values};
+use crate::state::{actors, patches};
+use crate::values::scratch;
+use crate::values::text;
+use crate::{failure, memory, values};
 
 pub fn run(calls: &[f64]) -> Result<&'static [f64], Error> {
     engine::ensure_started()?;
     if calls.len() > REQUEST_NUMBERS {
         return Err(Error::new(
             "limit",
-            &["more than ", &text::number(REQUEST_NUMBERS as f64), " numbers in one request"],
+            &["more than ", &digits::number(REQUEST_NUMBERS as f64), " numbers in one request"],
         ));
     }
     check_shape(calls)?;
@@ -55,7 +58,7 @@ fn check_shape(calls: &[f64]) -> Result<(), Error> {
         if let Err(Malformed(problem)) = shape {
             return Err(Error::new(
                 "malformed-buffer",
-                &["the call at index ", &text::number(position as f64), " ", problem],
+                &["the call at index ", &digits::number(position as f64), " ", problem],
             ));
         }
         position = reader.position;
@@ -208,7 +211,7 @@ impl Reader<'_> {
         } else {
             let id = self.number()?;
             match index(id).and_then(|id| output::actor_name(id as u32)) {
-                Some(name) => _ = self.should_run().then(|| output::put_text(name)),
+                Some(name) => _ = self.should_run().then(|| output::put_text(&name)),
                 None => unknown_actor(id),
             }
         }
@@ -285,7 +288,7 @@ impl Reader<'_> {
 
     #[cold]
     fn reject(&self, code: &str, number: f64, expected: &str) -> Word {
-        failure::fail(code, &["`", self.naming, "` is ", &text::number(number), ", which is not ", expected]);
+        failure::fail(code, &["`", self.naming, "` is ", &digits::number(number), ", which is not ", expected]);
         0
     }
 
@@ -358,5 +361,5 @@ impl Reader<'_> {
 
 #[cold]
 fn unknown_actor(id: f64) {
-    failure::fail("unknown-actor", &["there is no actor with the id ", &text::number(id)]);
+    failure::fail("unknown-actor", &["there is no actor with the id ", &digits::number(id)]);
 }

@@ -2,13 +2,15 @@
 //! copy to make and no post-return function for a host to call.
 
 use alloc::vec::Vec;
+use core::cell::{Cell, RefCell};
 
-use super::{Error, packed};
+use super::packed;
+use crate::failure::Error;
 use crate::memory::{Global, address_of};
 
 /// `result<list<f64>, error>`: the case, then the address and length of the list, or of each of two strings.
-static RESULT: Global<[u32; 5]> = Global::new([0; 5]);
-static REFUSAL: Global<Option<Error>> = Global::new(None);
+static RESULT: Global<Cell<[u32; 5]>> = Global(Cell::new([0; 5]));
+static REFUSAL: Global<RefCell<Option<Error>>> = Global(RefCell::new(None));
 
 fn span<T>(items: &[T]) -> [u32; 2] {
     [address_of(items.as_ptr()), items.len() as u32]
@@ -36,10 +38,11 @@ fn answer(reply: Result<&[f64], Error>) -> *const u32 {
     let (case, [a, b], [c, d]) = match reply {
         Ok(reply) => (0, span(reply), [0; 2]),
         Err(error) => {
-            let error = REFUSAL.get().insert(error);
+            let mut kept = REFUSAL.borrow_mut();
+            let error = kept.insert(error);
             (1, span(error.code.as_bytes()), span(error.message.as_bytes()))
         }
     };
-    *RESULT.get() = [case, a, b, c, d];
-    RESULT.get().as_ptr()
+    RESULT.set([case, a, b, c, d]);
+    RESULT.as_ptr().cast()
 }

@@ -4,11 +4,13 @@ use tagalong_abi::descriptor::Entry;
 use tagalong_abi::layout::{Word, low, world};
 use tagalong_abi::limits::{self, ADVANCE_STEPS, BYTES_PER_STEP};
 
-use super::{follow_up, output, patches, report_failure, undo, was_plain, watch};
+use super::transaction::{follow_up, report_failure, undo, was_plain};
+use super::{despawn, games, output, patches, watch};
 use crate::memory::{self, peek};
 use crate::pack::{self, pack};
 use crate::state::journal::{self, Mark};
-use crate::state::{despawn, scratch, timers, wall};
+use crate::state::{timers, wall};
+use crate::values::scratch;
 use crate::{failure, save};
 
 /// Seeing whether this many `every` rules are due costs a step.
@@ -62,7 +64,7 @@ pub fn advance(ticks: Word) {
             if advance(true).is_err() {
                 let error = failure::take().err();
                 journal::commit();
-                let restored = super::load(&snapshot);
+                let restored = games::load(&snapshot);
                 failure::record(restored.err().or(error));
             }
             journal::commit();

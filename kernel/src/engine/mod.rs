@@ -1,123 +1,31 @@
 //! What one call does: run, settle, then commit or roll back.
 
 pub mod clock;
+pub mod despawn;
+mod games;
 pub mod output;
 mod patches;
 pub mod rolls;
+mod transaction;
 pub mod watch;
 
-use alloc::collections::VecDeque;
-
+pub use games::{ensure_started, load, start};
 use tagalong_abi::descriptor::{Entry, Signature, Slot};
 use tagalong_abi::layout::{Word, low, world};
+pub use transaction::enqueue;
+use transaction::{finish, follow_up, undo, was_plain};
 
-use crate::failure::{self, Error};
-use crate::memory::{self, Global, peek};
-use crate::state::journal::{self, Mark};
+use crate::memory::{self, peek};
 use crate::state::maps::Key;
-use crate::state::{self, actors, despawn, scratch, slots, tags, wall};
-use crate::{pack, save, text, values};
-
-static QUEUE: Global<VecDeque<(Entry, u32)>> = Global::new(VecDeque::new());
-static STARTED: Global<bool> = Global::new(false);
+use crate::state::{self, actors, journal, slots, tags};
+use crate::values::{self, scratch};
+use crate::{failure, pack};
 
 /// A write that a host asks for.
 pub struct Write {
     pub slot: &'static Slot,
     pub keys: Key,
     pub value: Word,
-}
-
-pub fn enqueue(entry: Entry, arguments: Word) {
-    scratch::spend(8);
-    QUEUE.get().push_back((entry, low(arguments)));
-}
-
-#[inline(always)]
-fn is_unsettled() -> bool {
-    !QUEUE.get().is_empty() | watch::is_awake() | despawn::is_pending() | watch::has_deferred()
-}
-
-fn run_queue() {
-    while !failure::failed()
-        && let Some((entry, arguments)) = QUEUE.get().pop_front()
-    {
-        memory::call(entry, arguments);
-    }
-}
-
-/// Runs queued work and woken conditions until nothing is left to do.
-#[inline(never)]
-fn settle() {
-    if watch::has_deferred() {
-        watch::wake_deferred();
-    }
-    while !failure::failed() {
-        run_queue();
-        if !watch::check_woken() {
-            if !despawn::is_pending() {
-                break;
-            }
-            despawn::carry_out();
-        }
-    }
-    // Only a threshold that `rearm=` has just armed can still be awake. It fires at the next check.
-    if watch::is_awake() {
-        watch::defer_woken();
-    }
-}
-
-/// Runs all that follows from rules that were accepted. A failure is left for the caller to [`undo`].
-#[inline(never)]
-fn follow_up(is_accepted: bool) {
-    if !is_accepted {
-        QUEUE.get().clear();
-    } else if is_unsettled() {
-        settle();
-    }
-    journal::check_size();
-    output::check_size();
-}
-
-/// Whether the rules just run did no more than overwrite words and emit. Most do, so it is one branch.
-#[inline(always)]
-fn was_plain() -> bool {
-    !(is_unsettled() | failure::failed() | (scratch::spent() != 0) | journal::is_too_long() | output::is_too_long())
-}
-
-/// Puts the state back, and drops the work that was waiting.
-fn roll_back(mark: Mark) {
-    QUEUE.get().clear();
-    watch::sleep();
-    wall::stand_behind(wall::NOBODY);
-    journal::roll_back(mark);
-}
-
-#[inline(never)]
-fn undo(mark: Mark) {
-    roll_back(mark);
-    despawn::cancel(0);
-    scratch::reset();
-}
-
-/// Turns the failure of a rule that has been undone into the outcome `failed`.
-#[cold]
-fn report_failure(rule_name: Word) {
-    let Err(error) = failure::take() else { return };
-    failure::refill_steps();
-    let arguments = [rule_name, text::make(&error.message)];
-    memory::call(pack::pack().report_failure, memory::address_of(arguments.as_ptr()));
-}
-
-/// Ends the outermost transaction. A failure stays recorded.
-#[inline(never)]
-fn finish(mark: Mark) {
-    if failure::failed() {
-        undo(mark);
-    } else {
-        journal::commit();
-        scratch::reset();
-    }
 }
 
 #[inline(never)]
@@ -213,35 +121,6 @@ pub fn spawn(name: &str, like: Word, writes: &[Write], given_tags: Word) {
 
 fn is_valid_name(name: &str) -> bool {
     (1..=tagalong_abi::limits::NAME_BYTES).contains(&name.len())
-}
-
-/// Replaces the whole state, or on failure none of it.
-fn replace_state(build: &mut dyn FnMut() -> Result<(), Error>) -> Result<(), Error> {
-    let mark = journal::begin_unlimited();
-    failure::refill_steps();
-    if let Err(error) = build() {
-        failure::record(Some(error));
-    }
-    watch::find_due();
-    finish(mark);
-    *STARTED.get() |= !failure::failed();
-    failure::take()
-}
-
-pub fn start(seed: u64) -> Result<(), Error> {
-    replace_state(&mut || {
-        state::reset(seed as Word);
-        Ok(())
-    })
-}
-
-pub fn load(bytes: &[u8]) -> Result<(), Error> {
-    replace_state(&mut || save::read(bytes))
-}
-
-#[inline(always)]
-pub fn ensure_started() -> Result<(), Error> {
-    if *STARTED.get() { Ok(()) } else { start(0) }
 }
 
 /// The value of a pure function, or 0 if its arithmetic fails.

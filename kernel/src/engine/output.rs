@@ -2,81 +2,83 @@
 
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::cell::{Cell, RefCell};
 
 use tagalong_abi::descriptor::{Slice, Type, kind};
 use tagalong_abi::layout::{NONE, WORD, Word, high, register};
 use tagalong_abi::limits::{DESPAWNS, REPLY_NUMBERS, RESULT_NUMBERS};
 use tagalong_abi::packed;
 
+use crate::memory::tape::Tape;
 use crate::memory::{self, Global, items, poke};
 use crate::state::actors;
 use crate::state::maps::Map;
-use crate::state::tape::Tape;
 use crate::{failure, pack, values};
 
 struct Output {
     numbers: Tape<{ register::OUTPUT_NEXT }, { register::OUTPUT_END }>,
     /// Where the current call's result begins, in bytes, after the number that gives its length.
-    result_start: u32,
+    result_start: Cell<u32>,
     /// The reply may mention actors that are gone by the time it is read. `[id]` to a position in `names`.
-    departed: Map,
-    names: Vec<String>,
+    departed: RefCell<Map>,
+    names: RefCell<Vec<String>>,
 }
 
-static OUTPUT: Global<Output> =
-    Global::new(Output { numbers: Tape::new(), result_start: 0, departed: Map::new(), names: Vec::new() });
+static OUTPUT: Global<Output> = Global(Output {
+    numbers: Tape::new(),
+    result_start: Cell::new(0),
+    departed: RefCell::new(Map::new()),
+    names: RefCell::new(Vec::new()),
+});
 
 #[inline(always)]
 pub fn length() -> u32 {
-    OUTPUT.get().numbers.length() / WORD
+    OUTPUT.numbers.length() / WORD
 }
 
 #[inline(always)]
 pub fn truncate(length: u32) {
-    OUTPUT.get().numbers.truncate(length * WORD);
+    OUTPUT.numbers.truncate(length * WORD);
 }
 
 #[inline(always)]
 pub fn begin_result() {
-    let output = OUTPUT.get();
-    output.numbers.extend(WORD);
-    output.result_start = output.numbers.length();
+    OUTPUT.numbers.extend(WORD);
+    OUTPUT.result_start.set(OUTPUT.numbers.length());
 }
 
 #[inline(always)]
 fn result_bytes() -> u32 {
-    OUTPUT.get().numbers.length() - OUTPUT.get().result_start
+    OUTPUT.numbers.length() - OUTPUT.result_start.get()
 }
 
 #[inline(always)]
 pub fn end_result() {
-    let output = OUTPUT.get();
-    poke(output.numbers.start() + output.result_start - WORD, f64::from((result_bytes() / WORD) as i32));
+    poke(OUTPUT.numbers.start() + OUTPUT.result_start.get() - WORD, f64::from((result_bytes() / WORD) as i32));
 }
 
 pub fn drop_result() {
-    let output = OUTPUT.get();
-    output.result_start -= WORD;
-    output.numbers.truncate(output.result_start);
+    OUTPUT.result_start.update(|start| start - WORD);
+    OUTPUT.numbers.truncate(OUTPUT.result_start.get());
 }
 
 /// Whether the results before this one are as long as a reply may be.
 #[inline(always)]
 pub fn is_full() -> bool {
-    OUTPUT.get().result_start > (REPLY_NUMBERS + 1) * WORD
+    OUTPUT.result_start.get() > (REPLY_NUMBERS + 1) * WORD
 }
 
 pub fn numbers() -> &'static [f64] {
-    memory::array(Slice { address: OUTPUT.get().numbers.start(), length: length() })
+    memory::array(Slice { address: OUTPUT.numbers.start(), length: length() })
 }
 
 #[inline(always)]
 pub fn push(number: f64) {
-    poke(OUTPUT.get().numbers.extend(WORD), number);
+    poke(OUTPUT.numbers.extend(WORD), number);
 }
 
 pub fn grow(bytes: u32) {
-    OUTPUT.get().numbers.grow(bytes);
+    OUTPUT.numbers.grow(bytes);
     check_size();
 }
 
@@ -123,29 +125,26 @@ pub fn put(ty: &Type, word: Word) {
 }
 
 pub fn remember_name(actor: Word) {
-    let output = OUTPUT.get();
-    output.departed.insert([high(actor).into(), 0, 0], output.names.len() as Word);
-    output.names.push(actors::name(actor).into());
+    OUTPUT.departed.borrow_mut().insert([high(actor).into(), 0, 0], OUTPUT.names.borrow().len() as Word);
+    OUTPUT.names.borrow_mut().push(actors::name(actor).into());
     if has_too_many_names() {
         failure::exceed(DESPAWNS as u32, "actors despawned in one call");
     }
 }
 
 pub fn has_too_many_names() -> bool {
-    OUTPUT.get().names.len() > DESPAWNS
+    OUTPUT.names.borrow().len() > DESPAWNS
 }
 
 pub fn forget_names() {
-    let output = OUTPUT.get();
-    if !output.names.is_empty() {
-        output.names = Vec::new();
-        output.departed = Map::new();
+    if !OUTPUT.names.borrow().is_empty() {
+        OUTPUT.names.take();
+        OUTPUT.departed.take();
     }
 }
 
 /// The name of a living actor, or of one that the last reply may mention.
-pub fn actor_name(id: u32) -> Option<&'static str> {
-    let output: &'static Output = OUTPUT.get();
-    let departed = || Some(output.names.get(*output.departed.get(&[id.into(), 0, 0])? as usize)?.as_str());
-    actors::by_id(id).map(actors::name).or_else(departed)
+pub fn actor_name(id: u32) -> Option<String> {
+    let departed = || OUTPUT.names.borrow().get(*OUTPUT.departed.borrow().get(&[id.into(), 0, 0])? as usize).cloned();
+    actors::by_id(id).map(|actor| actors::name(actor).into()).or_else(departed)
 }

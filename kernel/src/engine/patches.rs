@@ -1,7 +1,9 @@
 //! Runs the patches that a loaded save is waiting for, inside the transaction of the call that follows the load.
 
-use super::{output, report_failure, roll_back, run_queue, watch};
-use crate::state::{despawn, journal, patches, scratch};
+use super::transaction::{report_failure, roll_back, run_queue};
+use super::{despawn, output, watch};
+use crate::state::{journal, patches};
+use crate::values::scratch;
 use crate::{failure, memory, pack};
 
 /// Gives whether there were any. Conditions and despawns are left for the call to settle.

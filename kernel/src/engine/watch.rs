@@ -2,13 +2,15 @@
 
 use alloc::collections::BinaryHeap;
 use alloc::vec::Vec;
+use core::cell::{Cell, RefCell};
 
 use tagalong_abi::descriptor::{NO_TAG, Watcher};
 use tagalong_abi::layout::{NONE, Word, high, low, register, world};
 
 use crate::memory::{self, Global, peek, poke};
 use crate::state::maps::{self, Index};
-use crate::state::{actors, journal, scratch, tags};
+use crate::state::{actors, journal, tags};
+use crate::values::scratch;
 use crate::{failure, pack};
 
 /// For whom a watcher must be checked.
@@ -21,20 +23,18 @@ struct Woken {
 struct Watch {
     /// A bit for each watcher.
     awake: Vec<u64>,
-    awake_count: u32,
     woken: Vec<Woken>,
     /// Actors still to check for the current watcher, as `(-rank, actor)` so that the earliest comes first.
     waiting: BinaryHeap<(Word, Word)>,
     last_to_act: usize,
 }
 
-static WATCH: Global<Watch> = Global::new(Watch {
-    awake: Vec::new(),
-    awake_count: 0,
-    woken: Vec::new(),
-    waiting: BinaryHeap::new(),
-    last_to_act: 0,
-});
+/// How many bits of `awake` are set.
+static AWAKE_COUNT: Global<Cell<u32>> = Global(Cell::new(0));
+
+/// It is never borrowed across a check, which may wake others.
+static WATCH: Global<RefCell<Watch>> =
+    Global(RefCell::new(Watch { awake: Vec::new(), woken: Vec::new(), waiting: BinaryHeap::new(), last_to_act: 0 }));
 
 /// `[watcher, actor's id]` for each check that is due between calls. This is just what [`find_due`] would find, so a save
 /// need not hold it, and a loaded game spends the same steps as one that went on.
@@ -44,19 +44,19 @@ const FOR_ALL: Word = -1;
 
 #[inline(always)]
 pub fn is_awake() -> bool {
-    WATCH.get().awake_count != 0
+    AWAKE_COUNT.get() != 0
 }
 
 /// Wakes a watcher for one actor, or with `NONE` for all.
 pub fn wake(index: usize, actor: Word) {
-    let watch = WATCH.get();
+    let watch = &mut *WATCH.borrow_mut();
     if watch.woken.is_empty() {
         watch.woken.resize_with(pack::watchers().len(), Woken::default);
         watch.awake.resize(pack::watchers().len().div_ceil(64), 0);
     }
     if watch.awake[index / 64] >> (index % 64) & 1 == 0 {
         watch.awake[index / 64] |= 1 << (index % 64);
-        watch.awake_count += 1;
+        AWAKE_COUNT.update(|count| count + 1);
     }
     let woken = &mut watch.woken[index];
     if actor == NONE || woken.actors.len() as Word > tags::count(pack::watchers()[index].tag) {
@@ -80,7 +80,7 @@ fn defer(index: usize, actor: Word) {
 /// Puts off every woken check until the next time that conditions are checked.
 pub fn defer_woken() {
     while let Some(index) = take_awake(0) {
-        let woken = core::mem::take(&mut WATCH.get().woken[index]);
+        let woken = core::mem::take(&mut WATCH.borrow_mut().woken[index]);
         if woken.everyone {
             defer(index, NONE);
         } else {
@@ -135,16 +135,16 @@ pub fn find_due() -> u64 {
 /// Takes the first awake watcher from `from` on.
 #[inline(always)]
 fn take_awake(from: usize) -> Option<usize> {
-    let watch = WATCH.get();
-    if watch.awake_count == 0 {
+    if !is_awake() {
         return None;
     }
+    let watch = &mut *WATCH.borrow_mut();
     let mut mask = u64::MAX << (from % 64);
     for (group, bits) in watch.awake.iter_mut().enumerate().skip(from / 64) {
         if *bits & mask != 0 {
             let bit = (*bits & mask).trailing_zeros();
             *bits &= !(1 << bit);
-            watch.awake_count -= 1;
+            AWAKE_COUNT.update(|count| count - 1);
             return Some(group * 64 + bit as usize);
         }
         mask = u64::MAX;
@@ -153,7 +153,7 @@ fn take_awake(from: usize) -> Option<usize> {
 }
 
 fn forget(index: usize) {
-    let woken = &mut WATCH.get().woken[index];
+    let woken = &mut WATCH.borrow_mut().woken[index];
     woken.everyone = false;
     woken.actors.clear();
 }
@@ -165,7 +165,7 @@ pub fn sleep() {
 }
 
 pub fn last_to_act() -> Word {
-    pack::watchers().get(WATCH.get().last_to_act).map_or(0, |watcher| watcher.name.word())
+    pack::watchers().get(WATCH.borrow_mut().last_to_act).map_or(0, |watcher| watcher.name.word())
 }
 
 /// One pass in source order. Gives whether anything fired.
@@ -176,7 +176,7 @@ pub fn check_woken() -> bool {
         let watcher = &pack::watchers()[index];
         let fires = if watcher.tag == NO_TAG { check(watcher, NONE) } else { check_members(index, watcher) };
         if fires || failure::failed() {
-            WATCH.get().last_to_act = index;
+            WATCH.borrow_mut().last_to_act = index;
         }
         fired |= fires;
         from = index + 1;
@@ -194,7 +194,7 @@ fn check_members(index: usize, watcher: &Watcher) -> bool {
     let (tag, last_rank) = (watcher.tag, tags::last_rank(watcher.tag));
     let (mut fired, mut reached, mut has_everyone, mut taken) = (false, 0, false, 0);
     let mut take_woken = |is_first: bool| {
-        let watch = WATCH.get();
+        let watch = &mut *WATCH.borrow_mut();
         let woken = &watch.woken[index];
         let mut wait = |actor| watch.waiting.push((-tags::rank(tag, actor), actor));
         if !has_everyone && woken.everyone {
@@ -207,7 +207,8 @@ fn check_members(index: usize, watcher: &Watcher) -> bool {
     };
     take_woken(true);
     forget(index);
-    while let Some((negated_rank, actor)) = WATCH.get().waiting.pop() {
+    let next = || WATCH.borrow_mut().waiting.pop();
+    while let Some((negated_rank, actor)) = next() {
         let rank = -negated_rank;
         if reached < rank && rank <= last_rank && tags::rank(tag, actor) == rank && !failure::failed() {
             reached = rank;

@@ -8,7 +8,8 @@ use crate::failure;
 use crate::pack::{self, WORLD_OWNER};
 use crate::state::maps::Key;
 use crate::state::origins::{self, Origin};
-use crate::state::{self, scratch, slots};
+use crate::state::{self, slots};
+use crate::values::scratch;
 
 /// `rebounded` are the slots whose computed bounds differ from those in the save.
 pub fn apply(rebounded: &[&Slot]) -> Read<()> {

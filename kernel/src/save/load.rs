@@ -9,11 +9,13 @@ use tagalong_abi::{hash, limits};
 
 use super::reader::{Fate, Read, Reader, allow_loss, damaged, is_retired, resolve};
 use super::{bounds, load_slots};
+use crate::digits;
 use crate::failure::{self, Error};
+use crate::memory;
 use crate::pack::{self, pack};
 use crate::state::maps::Map;
-use crate::state::{self, actors, journal, origins, patches, scratch, tags, timers, wall};
-use crate::{memory, text};
+use crate::state::{self, actors, journal, origins, patches, tags, timers, wall};
+use crate::values::scratch;
 
 /// Replaces the state, inside a transaction that the caller undoes if this fails.
 pub fn read(save: &[u8]) -> Read<()> {
@@ -57,7 +59,7 @@ fn open(save: &[u8]) -> Read<Reader<'_>> {
         0 => return Err(damaged()),
         format @ ..=FORMAT => reader.has_origins = format > 1,
         newer => {
-            let format = text::number(newer as f64);
+            let format = digits::number(newer as f64);
             return Err(Error::new("newer-save", &["the save has format ", &format, ", from a newer Tagalong"]));
         }
     }

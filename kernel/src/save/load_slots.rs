@@ -11,8 +11,9 @@ use crate::failure::{self, Error};
 use crate::pack::{self, WORLD_OWNER};
 use crate::state::maps::Key;
 use crate::state::origins::{self, Origin};
-use crate::state::{cells, scratch, slots};
+use crate::state::{cells, slots};
 use crate::values;
+use crate::values::scratch;
 
 /// Gives the slots whose computed bounds differ from those in the save.
 pub fn read_all(reader: &mut Reader, owners: &[Word]) -> Read<Vec<&'static Slot>> {

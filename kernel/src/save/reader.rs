@@ -12,8 +12,9 @@ use crate::failure::{self, Error};
 use crate::memory::{address_of, poke};
 use crate::pack::{self, pack};
 use crate::state::maps::{Key, Map};
-use crate::state::scratch;
-use crate::{text, values};
+use crate::values;
+use crate::values::scratch;
+use crate::values::text;
 
 /// Deeper than any type that the compiler accepts.
 const MAX_DEPTH: u32 = 40;

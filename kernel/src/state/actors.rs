@@ -9,9 +9,10 @@ use tagalong_abi::layout::{NONE, WORD, Word, high, low, pair, row, world};
 use super::maps::{self, Index};
 use super::origins::Origin;
 use super::{journal, owned, slots, tags};
+use crate::digits;
+use crate::failure;
 use crate::memory::{self, peek, poke};
 use crate::pack::{self, WORLD_OWNER, pack};
-use crate::{failure, text};
 
 /// `[id]` to spawned actor.
 static BY_ID: Index = Index::new();
@@ -99,7 +100,7 @@ pub fn spawn(name: &str, like: Word, adjust: &dyn Fn(Word)) -> Word {
 }
 
 pub fn numbered(prefix: &str, number: Word) -> String {
-    String::from(prefix) + "#" + &text::number(number as f64)
+    String::from(prefix) + "#" + &digits::number(number as f64)
 }
 
 /// The name of the next actor that a rule spawns as `prefix`: `wolf#1`, `wolf#2`.

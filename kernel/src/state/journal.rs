@@ -3,15 +3,16 @@
 //! Memory is freed only when the outermost transaction ends, so a value read from the state stays valid throughout.
 
 use alloc::vec::Vec;
+use core::cell::{Cell, RefCell};
 
 use tagalong_abi::layout::{JOURNAL_ENTRY, WORD, Word, register};
 use tagalong_abi::limits::{STATE_BYTES, WRITES};
 
-use super::maps::{self, Key};
-use super::scratch;
-use super::tape::Tape;
+use super::forest::{self, Key};
 use crate::failure;
-use crate::memory::{self, Global, at, peek, poke};
+use crate::memory::tape::Tape;
+use crate::memory::{self, Global, peek, poke, read};
+use crate::values::scratch;
 
 /// A change that is more than one overwritten word.
 pub enum Change {
@@ -22,17 +23,21 @@ pub enum Change {
 
 struct Journal {
     words: Tape<{ register::JOURNAL_NEXT }, { register::JOURNAL_END }>,
-    changes: Vec<Change>,
+    changes: RefCell<Vec<Change>>,
     /// The size of the state, as counted against its limit.
-    held: u32,
+    held: Cell<u32>,
     /// Where the running transaction's words begin, or `UNLIMITED`.
-    counted_from: u32,
+    counted_from: Cell<u32>,
 }
 
 const UNLIMITED: u32 = i32::MAX as u32;
 
-static JOURNAL: Global<Journal> =
-    Global::new(Journal { words: Tape::new(), changes: Vec::new(), held: 0, counted_from: 0 });
+static JOURNAL: Global<Journal> = Global(Journal {
+    words: Tape::new(),
+    changes: RefCell::new(Vec::new()),
+    held: Cell::new(0),
+    counted_from: Cell::new(0),
+});
 
 #[derive(Clone, Copy)]
 pub struct Mark {
@@ -43,15 +48,14 @@ pub struct Mark {
 
 #[inline(always)]
 pub fn begin() -> Mark {
-    let journal = JOURNAL.get();
-    journal.counted_from = journal.words.length();
-    Mark { words: journal.counted_from, changes: journal.changes.len(), held: journal.held }
+    JOURNAL.counted_from.set(JOURNAL.words.length());
+    Mark { words: JOURNAL.words.length(), changes: JOURNAL.changes.borrow().len(), held: state_bytes() }
 }
 
 /// For replacing the whole state, which its own limit already bounds.
 pub fn begin_unlimited() -> Mark {
     let mark = begin();
-    JOURNAL.get().counted_from = UNLIMITED;
+    JOURNAL.counted_from.set(UNLIMITED);
     mark
 }
 
@@ -71,21 +75,20 @@ pub fn write_byte(address: u32, byte: u8) {
 
 #[inline(always)]
 pub fn overwrite(address: u32, word: Word) {
-    let entry = JOURNAL.get().words.extend(JOURNAL_ENTRY);
+    let entry = JOURNAL.words.extend(JOURNAL_ENTRY);
     poke(entry, address);
     poke(entry + 8, peek(address));
     poke(address, word);
 }
 
 pub fn grow() {
-    JOURNAL.get().words.grow(JOURNAL_ENTRY);
+    JOURNAL.words.grow(JOURNAL_ENTRY);
     check_size();
 }
 
 #[inline(always)]
 pub fn is_too_long() -> bool {
-    let journal = JOURNAL.get();
-    journal.words.length().wrapping_sub(journal.counted_from) as i32 > (WRITES * JOURNAL_ENTRY) as i32
+    JOURNAL.words.length().wrapping_sub(JOURNAL.counted_from.get()) as i32 > (WRITES * JOURNAL_ENTRY) as i32
 }
 
 #[inline(always)]
@@ -97,13 +100,12 @@ pub fn check_size() {
 
 /// Notes a change, and how many bytes it adds to the state.
 pub fn note(change: Change, growth: i32) {
-    let journal = JOURNAL.get();
-    journal.changes.push(change);
-    journal.held = journal.held.wrapping_add_signed(growth);
-    if journal.counted_from != UNLIMITED {
+    JOURNAL.changes.borrow_mut().push(change);
+    JOURNAL.held.set(state_bytes().wrapping_add_signed(growth));
+    if JOURNAL.counted_from.get() != UNLIMITED {
         scratch::spend(size_of::<Change>() as u32 + growth.max(0) as u32);
     }
-    if growth > 0 && journal.held > STATE_BYTES {
+    if growth > 0 && state_bytes() > STATE_BYTES {
         failure::exceed(STATE_BYTES, "bytes of actors, stats and timers");
     }
 }
@@ -120,33 +122,33 @@ pub fn release(address: u32, bytes: u32) {
 
 #[inline(always)]
 pub fn state_bytes() -> u32 {
-    JOURNAL.get().held
+    JOURNAL.held.get()
 }
 
 #[inline(always)]
 pub fn word_bytes() -> u32 {
-    JOURNAL.get().words.length()
+    JOURNAL.words.length()
 }
 
 #[inline(always)]
 pub fn commit_words() {
-    JOURNAL.get().words.truncate(0);
+    JOURNAL.words.truncate(0);
 }
 
 #[inline(always)]
 pub fn commit() {
     commit_words();
-    if !JOURNAL.get().changes.is_empty() {
+    if !JOURNAL.changes.borrow().is_empty() {
         free_released();
     }
 }
 
 #[inline(never)]
 fn free_released() {
-    for change in JOURNAL.get().changes.drain(..) {
+    for change in JOURNAL.changes.borrow_mut().drain(..) {
         match change {
             Change::Released { address, bytes } => memory::free(address, bytes),
-            Change::Entry { map, .. } => maps::shrink(map),
+            Change::Entry { map, .. } => forest::shrink(map),
             Change::Allocated { .. } => {}
         }
     }
@@ -154,18 +156,20 @@ fn free_released() {
 
 #[inline(never)]
 pub fn roll_back(mark: Mark) {
-    let journal = JOURNAL.get();
-    for offset in (mark.words..journal.words.length()).step_by(JOURNAL_ENTRY as usize).rev() {
-        let entry = journal.words.start() + offset;
-        poke(*at(entry), peek(entry + 8));
+    for offset in (mark.words..JOURNAL.words.length()).step_by(JOURNAL_ENTRY as usize).rev() {
+        let entry = JOURNAL.words.start() + offset;
+        poke(read(entry), peek(entry + 8));
     }
-    journal.words.truncate(mark.words);
-    for change in journal.changes.drain(mark.changes..).rev() {
+    JOURNAL.words.truncate(mark.words);
+    for change in JOURNAL.changes.borrow_mut().drain(mark.changes..).rev() {
         match change {
             Change::Allocated { address, bytes } => memory::free(address, bytes),
-            Change::Entry { map, key, old } => maps::restore(map, key, old),
+            Change::Entry { map, key, old } => {
+                forest::swap(map, key, old);
+                forest::shrink(map);
+            }
             Change::Released { .. } => {}
         }
     }
-    journal.held = mark.held;
+    JOURNAL.held.set(mark.held);
 }

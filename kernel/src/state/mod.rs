@@ -2,16 +2,14 @@
 
 pub mod actors;
 pub mod cells;
-pub mod despawn;
+mod forest;
 pub mod journal;
 pub mod maps;
 pub mod origins;
 pub mod owned;
 pub mod patches;
-pub mod scratch;
 pub mod slots;
 pub mod tags;
-pub mod tape;
 pub mod timers;
 pub mod wall;
 

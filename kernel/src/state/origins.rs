@@ -8,7 +8,7 @@ use tagalong_abi::layout::{WORD, Word, low};
 
 use super::maps::{self, Key};
 use super::{cells, journal};
-use crate::memory::at;
+use crate::memory::read;
 use crate::pack::{WORLD_OWNER, pack};
 
 /// Generated code tests a cell's byte against 0.
@@ -46,7 +46,7 @@ pub fn of(slot: &Slot, owner: Word, keys: Key) -> Origin {
         let exception = maps::get(address(slot, owner), keys);
         exception.map_or_else(|| implied(slot, owner, keys), |origin| Origin::from_byte(origin as u8))
     } else {
-        Origin::from_byte(*at(address(slot, owner) + cells::index(slot, keys)))
+        Origin::from_byte(read(address(slot, owner) + cells::index(slot, keys)))
     }
 }
 
@@ -78,7 +78,7 @@ fn tag_flag(tag: u32, actor: Word) -> u32 {
 }
 
 pub fn is_tag_played(tag: u32, actor: Word) -> bool {
-    *at::<u8>(tag_flag(tag, actor)) != 0
+    read::<u8>(tag_flag(tag, actor)) != 0
 }
 
 pub fn note_tag_played(tag: u32, actor: Word) {

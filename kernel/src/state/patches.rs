@@ -3,7 +3,7 @@
 use tagalong_abi::layout::{WORLD, high, low, world};
 
 use super::{journal, owned};
-use crate::memory::{self, at, peek};
+use crate::memory::{self, peek, read};
 use crate::pack::pack;
 
 fn flag(patch: usize) -> u32 {
@@ -16,7 +16,7 @@ pub fn are_due() -> bool {
 }
 
 pub fn is_waiting(patch: usize) -> bool {
-    *at::<u8>(flag(patch)) != 0
+    read::<u8>(flag(patch)) != 0
 }
 
 pub fn await_patch(patch: usize) {

@@ -55,12 +55,12 @@ fn enclosing_pack(path: &Path) -> Option<PathBuf> {
 impl PackFiles {
     /// `path` is a folder with a `pack.kdl`, any file of such a pack, or a `.kdl` file that is a pack by itself.
     pub fn find(path: &Path) -> Result<Self> {
-        match enclosing_pack(path) {
-            Some(folder) => {
-                Ok(Self { roots: Self::in_pack_folder(&folder)?, given: path.into(), ..Self::empty(&folder) })
-            }
-            None => Self::named(path),
-        }
+        let whole = enclosing_pack(path).map(|folder| Self::named(&folder)).transpose()?;
+        let identity = Self::empty(Path::new("")).identity(&path.to_string_lossy());
+        // A hidden file is no part of the pack around it.
+        whole
+            .filter(|pack| pack.roots.iter().any(|root| pack.identity(root) == identity))
+            .map_or_else(|| Self::named(path), Ok)
     }
 
     /// Only the file or the folder at `path`.

@@ -5,16 +5,12 @@ use std::collections::HashSet;
 use lsp_types::{CompletionItem, CompletionItemKind, Documentation, TextDocumentPositionParams, TextEdit};
 use tagalong_compiler::outline::Kind;
 use tagalong_compiler::schema::{self, Aggregate, Block, Form, Function, Keyword, More, OtherProperties, Space, Takes};
-use tagalong_compiler::{Code, Cursor, Span, Spot, Symbol};
+use tagalong_compiler::{Code, Cursor, Span, Spot, Symbol, is_in_a_name};
 
 use crate::analysis::is_rules;
 use crate::workspace::Workspace;
 
 type Items = Vec<CompletionItem>;
-
-pub fn is_in_a_name(character: char) -> bool {
-    character.is_alphanumeric() || "-_".contains(character)
-}
 
 fn last_name(text: &str) -> &str {
     &text[text.trim_end_matches(is_in_a_name).len()..]
@@ -54,13 +50,16 @@ fn item(symbol: &Symbol, suffix: &str) -> CompletionItem {
 impl Workspace {
     pub fn complete(&self, at: &TextDocumentPositionParams) -> Option<Items> {
         let (analysis, place) = self.cursor(at).filter(|_| is_rules(&at.text_document.uri))?;
-        let text = &analysis.compilation.sources[place.file].text[..place.start];
+        let (as_typed, end) =
+            self.analysis(&at.text_document.uri).map(|typed| (typed, typed.cursor(place.file, at.position)))?;
+        // The outline may be of the mended text, in which the block at the cursor is closed too early.
+        let text = &as_typed.compilation.sources[end.file].text[..end.start];
         let before = text.trim_end_matches(is_in_a_name).trim_end_matches('#');
         let mut items = Completer::new(&analysis.compilation.outline.symbols, before, place).items()?;
         let mut seen = HashSet::new();
         items.retain(|item| seen.insert(item.label.clone()));
         // Editors end a word at a hyphen, so each item says what it replaces.
-        let replaced = analysis.range(Span { start: before.len(), ..place });
+        let replaced = as_typed.range(Span { start: before.len(), ..end });
         for item in &mut items {
             item.text_edit = Some(TextEdit::new(replaced, item.label.clone()).into());
         }
@@ -94,6 +93,11 @@ impl<'a> Completer<'a> {
         let (before, line) = (self.before, &self.cursor.line);
         Some(match self.cursor.spot {
             Spot::Comment => return None,
+            _ if self.cursor.is_in_plain_text(before)
+                || before.strip_suffix('.').is_some_and(|owner| last_name(owner).parse::<f64>().is_ok()) =>
+            {
+                return None;
+            }
             _ if before.ends_with('.') && !before.ends_with("..") => {
                 self.after_a_dot(last_name(before.trim_end_matches(['.', '?'])))
             }
@@ -165,7 +169,7 @@ impl<'a> Completer<'a> {
     fn taking(&self, takes: Takes) -> Items {
         match takes {
             Takes::Expression | Takes::Condition => self.expression(),
-            Takes::Text if self.before.rfind('{') > self.before.rfind(['}', '"']) => self.expression(),
+            Takes::Text if self.cursor.is_quoted => self.expression(),
             Takes::Text | Takes::NewName => Vec::new(),
             Takes::Flag => words(["#true", "#false"]),
             Takes::Type => [

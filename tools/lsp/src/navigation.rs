@@ -6,10 +6,9 @@ use lsp_types::{
 };
 use tagalong_compiler::outline::Kind;
 use tagalong_compiler::schema::{self, Aggregate, Function, Keyword};
-use tagalong_compiler::{Cursor, Span, Spot, Symbol};
+use tagalong_compiler::{Cursor, Span, Spot, Symbol, is_in_a_name};
 
 use crate::analysis::Analysis;
-use crate::completion::is_in_a_name;
 use crate::workspace::Workspace;
 
 impl Analysis {
@@ -68,6 +67,7 @@ impl Analysis {
         let (word, cursor) = (&text[span.start..span.end], Cursor::after(before));
         let described = match cursor.spot {
             Spot::Comment | Spot::Type => return None,
+            _ if cursor.is_in_plain_text(before) => return None,
             Spot::FirstWord => {
                 cursor.forms().iter().find(|form| form.word == word).map(|form| markdown(form.usage, form.doc))?
             }
@@ -81,9 +81,14 @@ impl Analysis {
                 markdown(form.usage, &format!("`{word}=`: {}", property.doc))
             }
             Spot::Argument(_) | Spot::Value(_) => {
-                let form = Function::called(word).map(Function::form).or(Aggregate::called(word).map(Aggregate::form));
-                form.filter(|form| after.starts_with('(') || form.usage == word)
-                    .map(|form| markdown(form.usage, form.doc))?
+                let forms = Function::called(word)
+                    .map(Function::form)
+                    .into_iter()
+                    .chain(Aggregate::called(word).map(Aggregate::form));
+                let meant = forms.filter(|form| after.starts_with('(') || form.usage == word);
+                meant
+                    .map(|form| markdown(form.usage, form.doc))
+                    .reduce(|first, second| format!("{first}\n\n{second}"))?
             }
         };
         Some((span, described))

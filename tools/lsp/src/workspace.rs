@@ -85,9 +85,10 @@ impl Workspace {
     /// A pack's files, with the editor's text for those that are open.
     pub fn files(&self, root: &Path) -> PackFiles {
         let mut files = PackFiles::find(root).unwrap_or_else(|_| PackFiles::empty(root.parent().unwrap_or(root)));
-        for (path, text) in self.documents.iter().filter_map(|(url, text)| Some((url.to_file_path().ok()?, text))) {
+        for (url, text) in &self.documents {
+            let Ok(path) = url.to_file_path() else { continue };
             files.unsaved.insert(identity(&path), text.clone());
-            let is_own = path.starts_with(root) && !path.exists();
+            let is_own = path.starts_with(root) && !path.exists() && is_rules(url);
             if let Some(name) = path.strip_prefix(&files.folder).ok().filter(|_| is_own) {
                 files.add(&name.to_string_lossy().replace('\\', "/"), text);
             }

@@ -4,6 +4,7 @@ use super::{Speller, is_plain_form_certain, number_slip, plain_character};
 use crate::diagnostic::Code;
 use crate::schema::{self, Keyword, Line, More, PLAIN_TYPES, Takes};
 use crate::syntax::tokens::{Kind, Token, is_newline};
+use crate::syntax::tree::is_in_a_name;
 
 /// Whether a line that starts with this word has a condition as its first argument.
 fn takes_a_condition(word: &str) -> bool {
@@ -234,8 +235,7 @@ impl Speller<'_> {
         let takes_condition = takes_a_condition(tokens[0].text);
         let is_property = |index: usize| {
             let is_equals = |index: usize| tokens.get(index).is_some_and(|token| token.kind == Kind::Equals);
-            let is_name =
-                tokens[index].text.chars().all(|character| character.is_alphanumeric() || "-_\"".contains(character));
+            let is_name = tokens[index].text.chars().all(|character| is_in_a_name(character) || character == '"');
             is_name && is_equals(index + 1) && !is_equals(index + 2) && !(takes_condition && index == 1)
         };
         let is_evidence = |index: usize| {
@@ -288,6 +288,9 @@ impl Speller<'_> {
         let is_operation = tokens[evidence].kind == Kind::Equals || is_operator(tokens[evidence].text);
         let last = if runs_on || is_operation { next_property - 1 } else { brackets_close.unwrap_or(evidence) };
 
+        // The last word of a `case` is its value.
+        let last =
+            if tokens[0].text == "case" && evidence + 2 < tokens.len() { last.min(tokens.len() - 2) } else { last };
         let (start, end) = (tokens[first].start, tokens[last.max(first)].end());
         let quoted = format!("\"{}\"", self.text[start..end].replace('"', "'"));
         let is_certain = !self.text[start..end].contains(['"', '\\'])
@@ -383,7 +386,7 @@ impl Speller<'_> {
                 end,
                 "this is too large for an `int`, and a `number` this long needs a point",
             )
-            .guess(format!("{}.0", word.text));
+            .help("where a `number` goes, end it in `.0`");
         } else if plain.parse::<f64>().is_err() && !unit.is_empty() && unit.chars().all(char::is_alphabetic) {
             self.slip(Code::BadNumber, start, end, "a number takes no unit, and a name cannot start with a digit")
                 .help("time is counted in ticks, and text goes in double quotes");

@@ -1,22 +1,23 @@
 //! Removing actors as a call ends, with every reference to them.
 
 use alloc::vec::Vec;
-use core::cell::Cell;
+use core::cell::{Cell, RefCell};
 
 use tagalong_abi::descriptor::{Slot, Type, kind};
 use tagalong_abi::layout::{NONE, Word};
 
-use super::maps::Key;
-use super::{actors, origins, scratch, slots, tags, timers};
-use crate::engine::output;
+use super::output;
 use crate::memory::{self, Global, items};
 use crate::pack::{self, WORLD_OWNER};
+use crate::state::maps::Key;
+use crate::state::{actors, origins, slots, tags, timers};
+use crate::values::scratch;
 use crate::{failure, values};
 
 /// Looking through this many values for actors costs a step.
 const VALUES_PER_STEP: usize = 16;
 
-static DOOMED: Global<Vec<Word>> = Global::new(Vec::new());
+static DOOMED: Global<RefCell<Vec<Word>>> = Global(RefCell::new(Vec::new()));
 
 pub fn request(actor: Word) {
     if actors::is_declared(actor) {
@@ -26,21 +27,21 @@ pub fn request(actor: Word) {
         );
     }
     scratch::spend(8);
-    DOOMED.get().push(actor);
+    DOOMED.borrow_mut().push(actor);
 }
 
 #[inline(always)]
 pub fn is_pending() -> bool {
-    !DOOMED.get().is_empty()
+    !DOOMED.borrow().is_empty()
 }
 
 pub fn request_count() -> usize {
-    DOOMED.get().len()
+    DOOMED.borrow().len()
 }
 
 /// Cancels all requests but the first `kept`.
 pub fn cancel(kept: usize) {
-    DOOMED.get().truncate(kept);
+    DOOMED.borrow_mut().truncate(kept);
 }
 
 fn is_gone(actor: Word) -> bool {
@@ -48,7 +49,7 @@ fn is_gone(actor: Word) -> bool {
 }
 
 pub fn carry_out() {
-    let mut doomed = core::mem::take(DOOMED.get());
+    let mut doomed = DOOMED.take();
     doomed.retain(|&actor| {
         let is_first_request = !is_gone(actor);
         (0..=pack::everyone()).for_each(|tag| tags::set(tag, actor, false));

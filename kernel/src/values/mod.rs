@@ -1,5 +1,8 @@
 //! Operations on values that generated code leaves to the kernel.
 
+pub mod scratch;
+pub mod text;
+
 use alloc::collections::BinaryHeap;
 
 use tagalong_abi::descriptor::{Type, kind};
@@ -7,7 +10,6 @@ use tagalong_abi::layout::{NONE, WORD, Word, high, low, pair};
 use tagalong_abi::limits::{BYTES_PER_STEP, LIST_ITEMS};
 
 use crate::memory::{self, items, poke};
-use crate::state::scratch;
 use crate::{failure, pack};
 
 pub fn from_number(value: f64) -> Word {

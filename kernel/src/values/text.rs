@@ -1,19 +1,12 @@
 //! Making text.
 
-use alloc::string::String;
-
 use tagalong_abi::descriptor::{Type, kind};
-use tagalong_abi::layout::{Word, high, low, pair};
+use tagalong_abi::layout::{Word, high, low, pair, row};
 use tagalong_abi::limits::{BYTES_PER_STEP, TEXT_BYTES};
 
+use super::scratch;
 use crate::memory::{self, address_of};
-use crate::state::{actors, scratch};
 use crate::{failure, pack};
-
-/// As JavaScript prints it.
-pub fn number(value: f64) -> String {
-    ryu_js::Buffer::new().format(value).into()
-}
 
 /// The text itself, which must outlast every use of the word.
 pub fn lend(text: &str) -> Word {
@@ -40,7 +33,7 @@ pub fn show(ty: &Type, word: Word) -> Word {
         kind::BOOL => lend(if word == 0 { "false" } else { "true" }),
         kind::INT => make(ryu_js::Buffer::new().format(word as f64)),
         kind::NUMBER => make(ryu_js::Buffer::new().format(f64::from_bits(word as u64))),
-        kind::ACTOR => lend(actors::name(word)),
+        kind::ACTOR => memory::peek(low(word) + row::NAME),
         kind::ENUM => lend(pack::member_name(ty, word)),
         _ => word,
     }
@@ -69,13 +62,4 @@ pub fn contains(whole: &str, part: &str) -> bool {
     failure::spend_steps(whole.len() / BYTES_PER_STEP * (1 + part.len() / BYTES_PER_STEP));
     !failure::failed()
         && (part.is_empty() || whole.as_bytes().windows(part.len()).any(|window| window == part.as_bytes()))
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn numbers_print_as_in_javascript() {
-        let printed = [81.0, 0.1 + 0.2, 1e21, 1e20, 1.5e-7, -0.0].map(super::number);
-        assert_eq!(printed, ["81", "0.30000000000000004", "1e+21", "100000000000000000000", "1.5e-7", "0"]);
-    }
 }

@@ -1,49 +1,47 @@
 //! Linear memory by address. All of the kernel's own `unsafe` is here, but for one export's.
 //!
-//! Addresses come only from the compiler's descriptors, from [`allocate`], and from words that the type checker has
-//! vouched for. What a host passes in is validated before it becomes a word.
+//! The state is read and written by value, never through a reference, since generated code changes it too.
+//!
+//! Addresses are trusted, not checked. They come only from the compiler's descriptors, from [`allocate`], and from words
+//! that the type checker has vouched for. What a host passes in is validated before it becomes a word.
+
+mod global;
+pub mod tape;
 
 use core::alloc::Layout;
-use core::cell::UnsafeCell;
 
+pub use global::Global;
 use tagalong_abi::descriptor::{Entry, Slice};
 use tagalong_abi::layout::{Word, high, low};
 
-/// A mutable static. The guest has one thread, and no borrow is kept across a call that could take another.
-pub struct Global<T>(UnsafeCell<T>);
+/// A type of which any bytes are a value.
+pub trait Plain: Copy {}
 
-unsafe impl<T> Sync for Global<T> {}
+impl Plain for u8 {}
+impl Plain for u32 {}
+impl Plain for i32 {}
+impl Plain for Word {}
+impl Plain for f64 {}
 
-impl<T> Global<T> {
-    pub const fn new(value: T) -> Self {
-        Self(UnsafeCell::new(value))
-    }
-
-    #[inline(always)]
-    #[allow(clippy::mut_from_ref)]
-    pub fn get(&self) -> &mut T {
-        unsafe { &mut *self.0.get() }
-    }
-}
-
+/// Something in the pack's image, which never changes.
 #[inline(always)]
-pub fn at<T>(address: u32) -> &'static T {
+pub fn descriptor<T>(address: u32) -> &'static T {
     unsafe { &*(address as usize as *const T) }
 }
 
 #[inline(always)]
-pub fn at_mut<T>(address: u32) -> &'static mut T {
-    unsafe { &mut *(address as usize as *mut T) }
+pub fn read<T: Plain>(address: u32) -> T {
+    unsafe { (address as usize as *const T).read() }
 }
 
 #[inline(always)]
 pub fn peek(address: u32) -> Word {
-    *at(address)
+    read(address)
 }
 
 #[inline(always)]
-pub fn poke<T: Copy + 'static>(address: u32, value: T) {
-    *at_mut(address) = value;
+pub fn poke<T: Plain>(address: u32, value: T) {
+    unsafe { (address as usize as *mut T).write(value) }
 }
 
 #[inline(always)]
@@ -57,7 +55,7 @@ pub fn array<T>(slice: Slice) -> &'static [T] {
     if slice.length == 0 {
         &[]
     } else {
-        unsafe { core::slice::from_raw_parts(at(slice.address), slice.length as usize) }
+        unsafe { core::slice::from_raw_parts(slice.address as usize as *const T, slice.length as usize) }
     }
 }
 
