@@ -1,12 +1,13 @@
 // Turns each line of a script into one call of the module that this program is linked with.
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 
 #include "../../c/tools/lines.h"
 #include "../../c/tools/modes.h"
-#include "json.h"
 #include "print.h"
+#include "tokens.h"
 
 typedef struct {
     uint32_t present;
@@ -170,9 +171,9 @@ static bool load(Keys *keys, World *world, const char *verb) {
     uint8_t *bytes = allocate(digits.length / 2, 1);
     keys->spoilt |= digits.length % 2;
     for (size_t index = 0; index < digits.length / 2; index++) {
-        long byte = hexadecimal(digits.bytes + 2 * index, 2);
-        keys->spoilt |= byte < 0;
-        bytes[index] = byte;
+        char pair[3] = {digits.bytes[2 * index], digits.bytes[2 * index + 1]};
+        keys->spoilt |= !isxdigit((unsigned char)pair[0]) || !isxdigit((unsigned char)pair[1]);
+        bytes[index] = strtol(pair, NULL, 16);
     }
     if (is_sound(keys)) {
         Slice save = put(world, bytes, digits.length / 2, 1, 1);
@@ -221,21 +222,27 @@ static bool make_call(World *world, const Token *object) {
     return false;
 }
 
-static void play(Line line, void *world) {
-    Token *tokens = parse_json(line.text, line.length);
+static void play_line(World *world, const char **at) {
+    Line line = {.number = take_word(at)};
+    size_t count = take_word(at);
+    Token *tokens = allocate(count, sizeof *tokens);
+    for (size_t index = 0; index < count; index++) tokens[index] = take_token(at);
     set_float_mode(chosen_float_mode());
-    if (!tokens) print_bad_line(line, "this line is not JSON");
+    if (count == 0) print_bad_line(line, "this line is not JSON");
     else if (!make_call(world, tokens)) print_bad_line(line, "this line is not a call; `tagalong run` says why");
     unset_float_mode(chosen_float_mode());
     free(tokens);
 }
 
 int main(int count, char **arguments) {
-    if (count != 2) return fputs("usage: play SCRIPT.jsonl\n", stderr), 2;
+    if (count != 2) return fputs("usage: play TOKENS\n", stderr), 2;
     World world;
     wasm_rt_init();
     wasm2c_pack_instantiate(&world);
-    each_line(arguments[1], play, &world);
+    size_t length;
+    char *script = (char *)read_file(arguments[1], &length);
+    for (const char *at = script; at < script + length;) play_line(&world, &at);
+    free(script);
     wasm2c_pack_free(&world);
     wasm_rt_free();
 }

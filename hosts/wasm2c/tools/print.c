@@ -12,21 +12,7 @@ static void print_text(World *world, Slice text) {
     putchar('"');
 }
 
-// The fewest digits that read back alike, laid out as JavaScript does.
-static void print_number(double number) {
-    static const char zeros[] = "000000000000000000000";
-    char text[32], digits[18];
-    int count = 0;
-    if (number < 0) putchar('-'), number = -number;
-    do snprintf(text, sizeof text, "%#.*e", count++, number);
-    while (count < 17 && strtod(text, NULL) != number);
-    snprintf(digits, sizeof digits, "%c%.*s", text[0], count - 1, text + 2);
-    int point = atoi(strchr(text, 'e') + 1) + 1;
-    if (point < -5 || point > 21) printf("%c%s%se%+d", digits[0], count > 1 ? "." : "", digits + 1, point - 1);
-    else if (point <= 0) printf("0.%.*s%s", -point, zeros, digits);
-    else if (point >= count) printf("%s%.*s", digits, point - count, zeros);
-    else printf("%.*s.%s", point, digits, digits + point);
-}
+static void print_number(double number) { printf("%.17g", number); }
 
 static const Field *print_value(World *world, const Field *field);
 

@@ -1,4 +1,4 @@
-// Prints a result as the line that `tagalong run --format json` would, and releases it.
+// Prints a result with the values that `tagalong run --format json` would, and releases it.
 
 #ifndef PRINT_H
 #define PRINT_H
