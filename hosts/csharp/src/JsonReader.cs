@@ -5,7 +5,10 @@ using System.Text;
 
 namespace Tagalong
 {
-    /// <summary>JSON as values.</summary>
+    /// <summary>
+    /// JSON as values. .NET Standard 2.1, which Unity targets, lacks System.Text.Json. Its JsonReaderWriterFactory refuses
+    /// text that holds U+FFFE or U+FFFF, drops a first key called <c>__type</c>, and takes a record that is cut short.
+    /// </summary>
     internal sealed class JsonReader
     {
         /// <summary>What may follow a backslash, and under each what it stands for.</summary>

@@ -3,7 +3,7 @@ using System.Text;
 
 namespace Tagalong
 {
-    /// <summary>Values as JSON. .NET Standard has no JSON of its own, and a game should not need a second package.</summary>
+    /// <summary>Values as JSON. <see cref="JsonReader"/> says why the platform's own will not do.</summary>
     internal static class JsonWriter
     {
         /// <summary>Deeper than any type that the compiler accepts.</summary>

@@ -1,5 +1,5 @@
 // Between Variants and JSON, exactly, in every locale and floating-point mode. The engine's JSON class reads every
-// number as a float, and not always as the nearest one.
+// number as a float, often not the nearest one, and writes some control characters in ways that are not JSON.
 
 #ifndef JSON_H
 #define JSON_H

@@ -1,5 +1,6 @@
 -- Between Lua's values and the JSON that libtagalong speaks.
 -- Numbers cross exactly, in every locale and floating-point mode.
+-- Neither LuaJIT nor LÖVE comes with JSON, and Debian's lua-cjson and dkjson write only 14 digits of a number.
 
 local ffi = require("ffi")
 local floats = require((...):match("^(.*)json$") .. "floats")
