@@ -77,7 +77,7 @@ fn native(count: usize) -> Result<f64> {
         guild.tick(&mut unlocked);
         unlocked.drain(..).for_each(|id| checksum.add(id as i64 + 1));
     }
-    Ok(checksum.value() + guild.gold)
+    Ok(checksum.value() + guild.gold.round())
 }
 
 pub fn run() -> Result<()> {
@@ -95,7 +95,7 @@ pub fn run() -> Result<()> {
                 .chunks(2)
                 .for_each(|unlocked| checksum.add(unlocked[1] as i64 + 1));
         }
-        Ok(checksum.value() + world.get::<f64>(&Place::fact("gold"))?)
+        Ok(checksum.value() + world.get::<f64>(&Place::fact("gold"))?.round())
     };
     race(
         "(b) The guild hall's tick, batched",

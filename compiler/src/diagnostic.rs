@@ -75,6 +75,8 @@ pub struct Diagnostic {
     pub labels: Vec<(Span, String)>,
     pub help: Option<String>,
     pub fix: Option<Fix>,
+    /// In a spreadsheet: its row and column, from 1.
+    pub cell: Option<(usize, usize)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -85,9 +87,16 @@ pub struct Fix {
     pub is_certain: bool,
 }
 
+impl Fix {
+    /// Offers text to put after something.
+    pub fn after(span: Span, text: impl Into<String>) -> Self {
+        Self { span: Span { start: span.end, ..span }, replacement: text.into(), is_certain: false }
+    }
+}
+
 impl Diagnostic {
     pub fn new(code: Code, span: Span, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), span, labels: Vec::new(), help: None, fix: None }
+        Self { code, message: message.into(), span, labels: Vec::new(), help: None, fix: None, cell: None }
     }
 
     pub fn label(&mut self, span: Span, text: impl Into<String>) -> &mut Self {
@@ -200,10 +209,6 @@ impl Diagnostics {
         self.list.push_mut(Diagnostic::new(code, span, message))
     }
 
-    pub fn extend(&mut self, more: impl IntoIterator<Item = Diagnostic>) {
-        self.list.extend(more);
-    }
-
     pub fn len(&self) -> usize {
         self.list.len()
     }
@@ -230,7 +235,8 @@ impl Diagnostics {
         let detail = |diagnostic: &Diagnostic| {
             matches!(diagnostic.code, Code::BreaksSaves | Code::BreaksHosts).then(|| diagnostic.message.clone())
         };
-        self.list.retain(|diagnostic| seen.insert((diagnostic.span, diagnostic.code, detail(diagnostic))));
+        self.list
+            .retain(|diagnostic| seen.insert((diagnostic.span, diagnostic.cell, diagnostic.code, detail(diagnostic))));
         self.list
     }
 }

@@ -116,13 +116,7 @@ pub fn compile(files: &dyn Files, options: Options) -> Compilation {
     on_a_deep_stack(&|| {
         let (mut compilation, mut diagnostics) = (Compilation::default(), Diagnostics::default());
         compilation.output = run_phases(files, options, &mut compilation, &mut diagnostics);
-        let mut diagnostics = diagnostics.into_sorted();
-        for diagnostic in diagnostics.iter_mut().filter(|diagnostic| diagnostic.code != Code::BadCell) {
-            let cell = compilation.sources[diagnostic.span.file].cell(diagnostic.span.start);
-            cell.into_iter().for_each(|(row, column)| {
-                diagnostic.message += &format!(", in {}", syntax::spreadsheet::cell_name(row, column))
-            });
-        }
+        let diagnostics = syntax::sheets::messages::gather(diagnostics.into_sorted(), &compilation.sources);
         Compilation { diagnostics, ..compilation }
     })
 }
@@ -138,8 +132,12 @@ fn run_phases(
     let of_syntax = diagnostics.len();
     let mut reader = resolve::Reader { sources, diagnostics, outline, doubtful: loaded.doubtful };
     let resolved = resolve::resolve(&loaded.nodes, files, &mut reader);
+    let of_sheets = reader.diagnostics.len();
     let pack = typing::check(&resolved, reader);
     lints::errors(&pack, sources, diagnostics);
+    if resolved.lacks_members {
+        diagnostics.withdraw(of_sheets, syntax::load::Gap::Anything.explains());
+    }
     diagnostics.withdraw(of_syntax, loaded.gap.explains());
     if diagnostics.has_errors() {
         return None;

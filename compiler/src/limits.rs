@@ -17,6 +17,8 @@ pub const CALL_DEPTH: usize = 100;
 /// Operations that one call of a rule can perform without a loop.
 pub const STRAIGHT_LINE_WORK: u64 = 1_000_000;
 pub const TABLE_CELLS: usize = 250_000;
+/// In a spreadsheet, with blanks and ignored columns.
+pub const SHEET_CELLS: usize = 1_000_000;
 /// The most branches that every engine takes in one jump table.
 pub const FORMULAS_IN_A_CHOICE: usize = 65_000;
 /// The most locals that every engine takes in one function.

@@ -43,6 +43,11 @@ pub enum Action {
         arguments: Vec<(String, Operand)>,
         is_preview: bool,
     },
+    /// Sends the event that a row of `reactions` is named after.
+    SendRow {
+        row: Operand,
+        is_preview: bool,
+    },
     Advance(Operand),
     /// Statements, sent as a hidden event.
     Change(Probe),

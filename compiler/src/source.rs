@@ -35,6 +35,8 @@ pub struct Source {
     pub text: Arc<str>,
     /// Built into the compiler.
     pub is_library: bool,
+    /// For a workbook: the name of the sheet that was read.
+    pub tab: Option<String>,
     line_starts: Vec<usize>,
     /// For a spreadsheet: where each cell starts, and its row and column.
     cells: Vec<(usize, usize, usize)>,
@@ -77,8 +79,25 @@ impl Sources {
     pub fn add(&mut self, path: &str, text: &str, is_library: bool) -> FileId {
         let breaks = text.match_indices(['\n', '\r']).filter(|&(at, _)| !text[at..].starts_with("\r\n"));
         let line_starts = std::iter::once(0).chain(breaks.map(|(at, _)| at + 1)).collect();
-        self.0.push(Source { path: path.into(), text: text.into(), is_library, line_starts, cells: Vec::new() });
+        self.0.push(Source {
+            path: path.into(),
+            text: text.into(),
+            is_library,
+            tab: None,
+            line_starts,
+            cells: Vec::new(),
+        });
         FileId(self.0.len() as u32 - 1)
+    }
+
+    /// The id that the next file to be added gets.
+    pub(crate) fn next_file(&self) -> FileId {
+        FileId(self.0.len() as u32)
+    }
+
+    pub(crate) fn add_tab(&mut self, path: &str, tab: &str, text: &str) {
+        let file = self.add(path, text, false);
+        self.0[file.0 as usize].tab = Some(tab.into());
     }
 
     pub(crate) fn set_cells(&mut self, file: FileId, cells: Vec<(usize, usize, usize)>) {

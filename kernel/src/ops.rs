@@ -11,7 +11,7 @@ use crate::state::{actors, journal, slots, tags, timers, wall};
 use crate::values::scratch;
 use crate::values::text;
 use crate::values::{self, from_number, to_number};
-use crate::{failure, pack};
+use crate::{digits, failure, pack};
 
 trait IntoWord {
     fn into_word(self) -> Word;
@@ -70,6 +70,7 @@ ops! {
         _ => failure::exceed(limits::STEPS as u32, "steps in one call: a loop is too long, or rules set each other off without end"),
     });
     unlisted(actor) => failure::fail("unlisted-actor", &["this table has nothing for `", actors::name(actor), "`, and no `default=`"]);
+    missing_row(row) => failure::fail("missing-row", &["this table has no row ", &digits::number(row as f64), ", and no `default=`"]);
     grow_journal(site) => blaming(site, journal::grow);
     grow_output(bytes, site) => blaming(site, || output::grow(low(bytes)));
     note_played(flag) => journal::write_byte(low(flag), Origin::Played as u8);

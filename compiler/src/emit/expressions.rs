@@ -285,6 +285,7 @@ impl Writer<'_, '_> {
             Builtin::Characters => Op::Characters,
             Builtin::Contains => Op::Contains,
             Builtin::Unlisted => Op::Unlisted,
+            Builtin::MissingRow => Op::MissingRow,
             Builtin::Show | Builtin::Handle => {
                 self.type_ref(&operands[0].ty);
                 Op::Show

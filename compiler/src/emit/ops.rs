@@ -13,6 +13,7 @@ macro_rules! ops {
 ops! {
     Fail "op_fail",
     Unlisted "op_unlisted",
+    MissingRow "op_missing_row",
     GrowJournal "op_grow_journal",
     GrowOutput "op_grow_output",
     NotePlayed "op_note_played",

@@ -111,7 +111,7 @@ impl<'a> Work<'a> {
             Retype => 0,
             Widen | Negate | Abs | Floor | Ceil | Round | Whole | Now | ActorId | Count | Length | OnlyAsking
             | Reached => 1,
-            Sqrt | Push | Rank | Characters | Contains | Join | StandBehindWall | Unlisted => KERNEL_CALL,
+            Sqrt | Push | Rank | Characters | Contains | Join | StandBehindWall | Unlisted | MissingRow => KERNEL_CALL,
             Pow | Show | Handle | FirstKeys(_) | Chance(_) | Random(_) | Pick(_) | PickLine(_) | Spawn(_) => MAP_ACCESS,
             Attempt(function) => KERNEL_CALL + self.function(Some(function)),
         }

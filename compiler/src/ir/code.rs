@@ -148,6 +148,8 @@ pub enum Builtin {
     Attempt(FunctionId),
     /// `(actor)` fails: a table has nothing for it.
     Unlisted,
+    /// `(int)` fails: a table has no such row.
+    MissingRow,
     /// A flag for each point: whether it has been reached.
     Reached,
 }

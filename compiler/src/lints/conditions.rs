@@ -42,6 +42,9 @@ pub fn check(pack: &Pack, sources: &Sources, diagnostics: &mut Diagnostics) {
     for outcome in &pack.outcomes {
         checker.rules(&outcome.rules, &[]);
     }
+    for table in &pack.reactions {
+        checker.rules(&table.rules, &[]);
+    }
     for decision in &pack.decisions {
         checker.decision(decision);
     }

@@ -9,30 +9,36 @@ use crate::typed::{Pack, Rule, RuleKind, Stmt, StmtKind, Unit};
 /// The most of a chain that a message names.
 const MOST_NAMED: usize = 12;
 
-fn unconditional(rules: &[Rule]) -> impl Iterator<Item = &Stmt> {
-    rules.iter().flat_map(|rule| match &rule.kind {
-        RuleKind::On { when: None, body } => &body[..],
-        RuleKind::On { .. } | RuleKind::Row(_) => &[],
-    })
-}
-
-/// What a unit sets off every time that it runs, and where.
-fn certain_successors(pack: &Pack, unit: Unit) -> Vec<(Unit, Span)> {
-    let statements: Vec<&Stmt> = match unit {
-        Unit::Task(id) if pack[id].opening.is_empty() => {
-            pack[id].body.iter().chain(unconditional(&pack[id].rules)).collect()
-        }
-        Unit::Listeners(id) => unconditional(&pack[id].rules).collect(),
-        Unit::Decision(id) => return vec![(Unit::Listeners(pack[id].outcome), pack[id].named.span)],
-        _ => Vec::new(),
-    };
+fn of_statements(body: &[Stmt]) -> Vec<(Unit, Span)> {
     let successor = |stmt: &Stmt| match stmt.kind {
         StmtKind::Do(task, _) | StmtKind::Run(task, _) => Some((Unit::Task(task), stmt.span)),
         StmtKind::Emit(outcome, _) => Some((Unit::Listeners(outcome), stmt.span)),
         StmtKind::Decide(decision, _) => Some((Unit::Decision(decision), stmt.span)),
         _ => None,
     };
-    statements.into_iter().filter_map(successor).collect()
+    body.iter().filter_map(successor).collect()
+}
+
+fn of_rules(pack: &Pack, rules: &[Rule]) -> Vec<(Unit, Span)> {
+    let successors = |rule: &Rule| match &rule.kind {
+        RuleKind::On { when: None, body } => of_statements(body),
+        RuleKind::Row(row) if !pack.reactions[row.table].is_once => vec![(Unit::Rows(row.table), row.span)],
+        RuleKind::On { .. } | RuleKind::Row(_) => Vec::new(),
+    };
+    rules.iter().flat_map(successors).collect()
+}
+
+/// What a unit sets off every time that it runs, and where.
+fn certain_successors(pack: &Pack, unit: Unit) -> Vec<(Unit, Span)> {
+    match unit {
+        Unit::Task(id) if pack[id].opening.is_empty() => {
+            [of_statements(&pack[id].body), of_rules(pack, &pack[id].rules)].concat()
+        }
+        Unit::Listeners(id) => of_rules(pack, &pack[id].rules),
+        Unit::Rows(table) => of_rules(pack, &pack.reactions[table].rules),
+        Unit::Decision(id) => vec![(Unit::Listeners(pack[id].outcome), pack[id].named.span)],
+        _ => Vec::new(),
+    }
 }
 
 /// A unit on the path being followed.

@@ -192,9 +192,10 @@ impl<'a> Solver<'a> {
             ExprKind::Read(place) => (format!("{:?}", place.state), place.operands().collect()),
             ExprKind::Field(record, index) => (format!("Field{index}"), vec![record]),
             ExprKind::Has(operands) => ("Has".into(), operands.iter().collect()),
-            ExprKind::Builtin(function @ (Function::Now | Function::Unlocked | Function::Progress), operands) => {
-                (format!("{function:?}"), operands.iter().collect())
-            }
+            ExprKind::Builtin(
+                function @ (Function::Now | Function::Unlocked | Function::Progress | Function::Happened),
+                operands,
+            ) => (format!("{function:?}"), operands.iter().collect()),
             ExprKind::Size(set) => match &set.kind {
                 SetKind::Tag(tag) => ("Members".into(), vec![tag]),
                 SetKind::List(list) => ("Length".into(), vec![list]),
@@ -335,6 +336,7 @@ impl<'a> Solver<'a> {
             | Function::Handle
             | Function::Chance
             | Function::Unlocked
+            | Function::Happened
             | Function::Hint => None,
         }
     }

@@ -134,6 +134,7 @@ impl Wall<'_> {
     fn effect(&self, effect: Effect) -> Option<Breach> {
         match effect {
             Effect::ReadsUnlocks => breach("know what is unlocked", PASS_IT_IN),
+            Effect::ReadsStory => breach("know what has happened in the story", PASS_IT_IN),
             Effect::Names if self.is_deciding() => breach(
                 "call `handle`, which gives an actor's true name",
                 "`handle` is for text that a player reads; `emit` the actor, and make the text in a rule on that outcome",
@@ -190,6 +191,7 @@ impl Wall<'_> {
             }
             Tag { actor, .. } if !is_self(actor, selves) => breach("change another actor's tags", ACT),
             Spawn { .. } => breach("spawn an actor", "`do` an action with `self=self`, and spawn in that"),
+            DoRow(_) => breach("cause a row's event", ACT),
             Despawn(_) => breach("despawn an actor", ACT),
             Decide(decision, arguments) => self.call(Unit::Decision(*decision), arguments, selves, stmt.span),
             Run(task, arguments) | Schedule { task, arguments, .. } if is_routine(task) => {

@@ -20,6 +20,11 @@ impl Lowerer<'_> {
             Function::Chance => return self.rolled(Builtin::Chance, values, ty, span),
             Function::Random => return self.rolled(Builtin::Random, values, ty, span),
             Function::Unlocked => return self.is_earned(values.remove(0)),
+            Function::Happened => {
+                return self
+                    .happened_flag(values.remove(0))
+                    .map_or(Expr::bool(false, span), |flag| self.read(flag, span));
+            }
             Function::Hint => return self.hint(values.remove(0)),
             Function::Progress => return self.progress(values.remove(0)),
             Function::Abs => Builtin::Abs,

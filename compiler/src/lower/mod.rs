@@ -57,6 +57,9 @@ struct Lowerer<'a> {
     formulas: Vec<FunctionId>,
     decisions: Vec<FunctionId>,
     unlocks: unlocks::Unlocks,
+    reactions: Vec<reactions::Shared<'a>>,
+    /// For each enum of rows that a `do` is given: the function that queues a row's event.
+    row_queues: HashMap<Type, FunctionId>,
     /// State that a rule needs but no designer declares, by its name and whether each actor has it.
     bookkeeping: HashMap<(String, bool), SlotId>,
     marking: Marking,
@@ -87,6 +90,8 @@ pub fn lower(pack: &typed::Pack, sources: &Sources, instrument: Instrument, with
         formulas: Vec::new(),
         decisions: Vec::new(),
         unlocks: unlocks::Unlocks::default(),
+        reactions: Vec::new(),
+        row_queues: HashMap::new(),
         bookkeeping: HashMap::new(),
         marking: if instrument == Instrument::Off { Marking::Nothing } else { Marking::Flags(IndexMap::new()) },
     };
@@ -139,6 +144,7 @@ impl Lowerer<'_> {
         for every in &self.pack.every {
             self.every(every);
         }
+        self.prepare_reactions(matches!(self.marking, Marking::Nothing));
         self.define_happenings();
         for threshold in &self.pack.thresholds {
             self.threshold(threshold);

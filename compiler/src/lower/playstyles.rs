@@ -4,11 +4,11 @@ use tagalong_abi::packed;
 
 use super::Lowerer;
 use super::frame::Luck;
-use crate::ir::{Builtin, Expr, Outcome, Place, Stmt, StmtKind, Task};
+use crate::ir::{Builtin, Expr, ExprKind, Outcome, Place, Stmt, StmtKind, Task};
 use crate::model::{Arithmetic, Comparison, Field, Named, TaskKind, Type};
 use crate::playstyle::{CALL_PREFIX, Playstyle};
 use crate::source::Span;
-use crate::typed::{self, HostCall, Move, Signature};
+use crate::typed::{self, HostCall, Move, RowEvent, Signature};
 
 /// A preview forgets its rolls, so each step starts its counter this far past the last one's.
 const ROLLS_PER_STEP: i64 = 1 << 24;
@@ -73,14 +73,23 @@ impl Lowerer<'_> {
         (is_open.choose(weight.arithmetic(Arithmetic::Max, zero.clone()), zero), steps)
     }
 
+    /// For each task, how many events and actions come before it.
+    fn event_ids(&self) -> Vec<i64> {
+        let next = |count: &mut i64, task: &typed::Task| {
+            Some(std::mem::replace(count, *count + i64::from(task.kind != TaskKind::Routine)))
+        };
+        self.pack.tasks.iter().scan(0, next).collect()
+    }
+
     /// Emits a hidden outcome whose fields are the call in the packed format.
     pub(super) fn host_call(&mut self, call: &HostCall, span: Span) -> StmtKind {
         let int = |code: i64| Expr::int(code, span);
         let call = match call {
-            HostCall::Send(task, arguments) => {
-                let event =
-                    self.pack.tasks[..task.0].iter().filter(|earlier| earlier.kind != TaskKind::Routine).count();
-                [vec![int(event as i64)], self.exprs(arguments)].concat()
+            HostCall::Send(task, arguments) => [vec![int(self.event_ids()[task.0])], self.exprs(arguments)].concat(),
+            HostCall::SendRow(RowEvent { row, events }) => {
+                let ids = self.event_ids();
+                let ids = events.iter().map(|event| int(ids[event.0])).collect();
+                vec![Expr::new(ExprKind::Select(self.expr(row).into(), ids), Type::Int, span)]
             }
             HostCall::Advance(ticks) => vec![int(packed::ADVANCE.into()), self.expr(ticks)],
             HostCall::Set(place, value) => {

@@ -1,34 +1,146 @@
-//! One row of `reactions`.
+//! `reactions`: each row is a rule on its event.
+
+use std::collections::HashMap;
 
 use super::Lowerer;
+use super::frame::Luck;
 use super::loops::Wanted;
-use crate::ir::{Expr, ExprKind, Place, SlotId, Stmt, StmtKind};
-use crate::model::{Arithmetic, Comparison, Type};
-use crate::typed::{Columns, Row};
+use crate::ir::{Expr, ExprKind, FunctionId, Place, SlotId, Stmt, StmtKind};
+use crate::model::{Arithmetic, Comparison, Field, TaskId, Type};
+use crate::source::Span;
+use crate::typed::{Columns, Row, RowEvent, RuleKind, Signature, Unit};
 
-impl Lowerer<'_> {
+/// With fewer, code for each row is about as small, and quicker.
+const FEWEST_AS_DATA: usize = 16;
+
+/// The functions that a table's rows share.
+#[derive(Default)]
+pub struct Shared<'a> {
+    /// The rows whose cells are kept as data, by position.
+    plain_rows: HashMap<usize, &'a Row>,
+    /// `(trigger)` is the rule of any of those.
+    plain_rule: Option<FunctionId>,
+    /// `(trigger)` runs each `on TABLE-trigger`.
+    after_a_row: Option<FunctionId>,
+}
+
+impl<'a> Lowerer<'a> {
+    /// Coverage counts each cell, so it needs code for each.
+    pub(super) fn prepare_reactions(&mut self, keeps_rows_as_data: bool) {
+        let pack = self.pack;
+        self.reactions.resize_with(pack.reactions.len(), Shared::default);
+        for rule in pack
+            .tasks
+            .iter()
+            .filter(|task| keeps_rows_as_data && task.params.fields.is_empty())
+            .flat_map(|task| &task.rules)
+        {
+            let RuleKind::Row(row) = &rule.kind else { continue };
+            if row.cells.iter().map(|(_, cell)| &cell.value).chain(&row.default).all(|value| value.constant().is_some())
+            {
+                self.reactions[row.table].plain_rows.insert(row.position, row);
+            }
+        }
+        for (index, table) in pack.reactions.iter().enumerate() {
+            if self.reactions[index].plain_rows.len() < FEWEST_AS_DATA {
+                self.reactions[index].plain_rows.clear();
+            }
+            if !table.rules.is_empty() {
+                let (name, span) = pack.title(Unit::Rows(index));
+                let run = self.reserve(name, span, &Type::Nothing);
+                self.define(run, &table.params, Luck::None, |this| this.rules(&table.rules));
+                self.reactions[index].after_a_row = Some(run);
+            }
+        }
+    }
+
     pub(super) fn reaction(&mut self, row: &Row) -> Vec<Stmt> {
-        let (table, span) = (&self.pack.reactions[row.table], row.span);
-        self.iterate(&row.among, Wanted::All, |this, item| {
-            let (actor, mut body, mut react) = (item.retyped(Type::Actor), Vec::new(), Vec::new());
-            let delta = this.delta(row, &actor, &mut body);
-            let (delta, place) = (this.hold(delta, &mut body).at(span), this.place(&row.changes));
-            this.add_to_place(place, delta.clone(), &mut react);
-            let trigger = Expr::member(row.trigger, Type::Enum(table.triggers), span);
-            react.push(StmtKind::Emit(table.outcome, vec![actor, trigger, delta.clone()]).at(span));
-            let zero = Expr::numeric(0, &delta.ty, span);
-            body.push(Stmt::when(delta.compare(Comparison::Unequal, zero), react));
-            body
+        let trigger = Expr::member(row.position, row.trigger.ty.clone(), row.span);
+        if self.reactions[row.table].plain_rows.contains_key(&row.position) {
+            let rule = self.reactions[row.table].plain_rule.unwrap_or_else(|| self.plain_rule(row));
+            return vec![StmtKind::Evaluate(self.call(rule, vec![trigger], row.span)).at(row.span)];
+        }
+        self.row_rule(row, trigger, |this| {
+            row.cells.iter().map(|(column, cell)| (*column, this.table_cell(cell, "cell"))).collect()
         })
     }
 
+    /// Plain rows differ only in their cells, so any one of them is a model for all.
+    fn plain_rule(&mut self, model: &Row) -> FunctionId {
+        let table = &self.pack.reactions[model.table];
+        let (rows, ty) = (&self.pack.types[table.triggers], &self.pack[model.changes.state].ty);
+        let (span, plain_rows) = (rows.named.span, self.reactions[model.table].plain_rows.clone());
+        let rule = self.reserve(format!("the rows of `{}`", table.shown.name), span, &Type::Nothing);
+        self.define(rule, &table.params, self.frame.luck.clone(), |this| {
+            this.row_rule(model, this.param(0), |this| {
+                let mut columns = Vec::new();
+                for (index, (column, _)) in model.cells.iter().enumerate() {
+                    let cell = |row| {
+                        plain_rows
+                            .get(&row)
+                            .map_or(Expr::numeric(0, ty, span), |row| this.expr(&row.cells[index].1.value))
+                    };
+                    let cells = (0..rows.members.len()).map(cell).collect();
+                    columns.push((*column, Expr::new(ExprKind::Select(this.param(0).into(), cells), ty.clone(), span)));
+                }
+                columns
+            })
+        });
+        *self.reactions[model.table].plain_rule.insert(rule)
+    }
+
+    /// `cells` gives each column's member, actor or tag, and its amount.
+    fn row_rule(&mut self, row: &Row, trigger: Expr, cells: impl FnOnce(&mut Self) -> Vec<(usize, Expr)>) -> Vec<Stmt> {
+        let table = &self.pack.reactions[row.table];
+        let span = trigger.span;
+        self.bind(&row.trigger, trigger.clone());
+        let mut rule = self.iterate(&row.among, Wanted::All, |this, item| {
+            let (actor, cells, mut body, mut react) = (item.retyped(Type::Actor), cells(this), Vec::new(), Vec::new());
+            let delta = this.delta(row, &actor, cells, &mut body);
+            let (delta, place) = (this.hold(delta, &mut body).at(span), this.place(&row.changes));
+            this.add_to_place(place, delta.clone(), &mut react);
+            react.push(StmtKind::Emit(table.outcome, vec![actor, trigger.clone(), delta.clone()]).at(span));
+            let zero = Expr::numeric(0, &delta.ty, span);
+            body.push(Stmt::when(delta.compare(Comparison::Unequal, zero), react));
+            body
+        });
+        let flag = self.happened_flag(trigger.clone());
+        rule.extend(flag.clone().map(|flag| StmtKind::Write(flag, Expr::bool(true, span)).at(span)));
+        rule.extend(
+            self.reactions[row.table]
+                .after_a_row
+                .map(|rules| StmtKind::Evaluate(self.call(rules, vec![trigger], span)).at(span)),
+        );
+        match flag.filter(|_| table.is_once) {
+            Some(flag) => vec![Stmt::when(self.read(flag, span).negated(), rule)],
+            None => rule,
+        }
+    }
+
+    /// `None` if its table's rows are not remembered.
+    pub(super) fn happened_flag(&self, row: Expr) -> Option<Place> {
+        let Type::Enum(rows) = row.ty else { return None };
+        Some(Place { slot: SlotId(self.pack.happened.get(&rows)?.0), owner: None, keys: vec![row] })
+    }
+
+    /// Queues the event of a row, through one function for its table.
+    pub(super) fn queue_row(&mut self, RowEvent { row, events }: &RowEvent, span: Span) -> StmtKind {
+        let (row, rows) = (self.expr(row), row.ty.clone());
+        let queue = self.row_queues.get(&rows).copied().unwrap_or_else(|| {
+            let queue = self.reserve("the choice of a row's event".into(), span, &Type::Nothing);
+            let params = Signature { fields: vec![Field::built_in("", rows.clone())], variables: Vec::new() };
+            self.define(queue, &params, Luck::None, |this| queue_among(&this.param(0), 0, events));
+            queue
+        });
+        self.row_queues.insert(rows, queue);
+        StmtKind::Evaluate(self.call(queue, vec![row], span))
+    }
+
     /// How much one actor likes it.
-    fn delta(&mut self, row: &Row, actor: &Expr, before: &mut Vec<Stmt>) -> Expr {
+    fn delta(&mut self, row: &Row, actor: &Expr, cells: Vec<(usize, Expr)>, before: &mut Vec<Stmt>) -> Expr {
         let (ty, span) = (self.pack[row.changes.state].ty.clone(), row.span);
         let zero = Expr::numeric(0, &ty, span);
         let default = row.default.as_ref().map_or(zero.clone(), |default| self.expr(default));
-        let cells: Vec<(usize, Expr)> =
-            row.cells.iter().map(|(column, cell)| (*column, self.table_cell(cell, "cell"))).collect();
         let key = match self.pack.reactions[row.table].by {
             Columns::Actors => actor.clone(),
             Columns::Stat(state) => {
@@ -53,4 +165,17 @@ impl Lowerer<'_> {
         arms.extend(key.ty.is_optional().then_some(zero));
         Expr::new(ExprKind::Select(self.axis_position(key).into(), arms), ty, span)
     }
+}
+
+/// Halves the events until one is left. `first` is the position of the first of them.
+fn queue_among(row: &Expr, first: usize, events: &[TaskId]) -> Vec<Stmt> {
+    if events.len() < 2 {
+        return events.iter().map(|&event| StmtKind::Queue(event, Vec::new()).at(row.span)).collect();
+    }
+    let (lower, upper) = events.split_at(events.len() / 2);
+    let is_lower = row.clone().compare(Comparison::Below, Expr::member(first + lower.len(), row.ty.clone(), row.span));
+    vec![
+        StmtKind::If(vec![(is_lower, queue_among(row, first, lower))], queue_among(row, first + lower.len(), upper))
+            .at(row.span),
+    ]
 }

@@ -59,6 +59,9 @@ impl Lowerer<'_> {
                 arguments: self.operands(arguments, held),
                 is_preview: *is_preview,
             },
+            StepKind::SendRow { row, is_preview } => {
+                Action::SendRow { row: self.operand(row, held), is_preview: *is_preview }
+            }
             StepKind::Advance(ticks) => Action::Advance(self.operand(ticks, held)),
             StepKind::Expect { outcome, fields, is_wanted } => {
                 Action::Expect { outcome: outcome.clone(), fields: self.operands(fields, held), is_wanted: *is_wanted }

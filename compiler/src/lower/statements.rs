@@ -54,6 +54,7 @@ impl Lowerer<'_> {
                 StmtKind::Evaluate(self.call(self.program[*task].run, arguments, span))
             }
             Typed::Do(task, arguments) => StmtKind::Queue(*task, self.exprs(arguments)),
+            Typed::DoRow(event) => self.queue_row(event, span),
             Typed::Schedule { ticks, task, arguments } => {
                 StmtKind::Schedule(self.expr(ticks), *task, self.exprs(arguments))
             }

@@ -1,9 +1,11 @@
 //! The names of types, and the members of enums.
 
+use super::layout::{Columns, Layout, Rows};
 use super::{Declaration, Origin, Resolver};
 use crate::diagnostic::Code;
 use crate::model::{Enum, EnumId, Named, Record, Type};
 use crate::schema::{Keyword, PLAIN_TYPES};
+use crate::syntax::sheets::names::Vocabulary;
 use crate::syntax::tree::{Name, Node};
 
 /// In the order of their [`EnumId`]s.
@@ -77,16 +79,31 @@ impl Resolver<'_, '_, '_> {
 
     fn declared_enum(&mut self, declaration: &Declaration) {
         let id = self.add_enum(declaration.named.clone());
-        for entry in declaration.parts().flat_map(|part| part.args.iter().skip(1)) {
-            let Some(name) = self.reader.new_name(entry) else { continue };
-            let earlier = self.resolved.names.member(id, &name.text);
-            self.reader.clash(&name.text, name.span, earlier.map(|index| self.resolved.types[id].members[index].span));
-            let member = self.reader.named(&name);
-            self.reader.outline_member(&member, &declaration.named);
-            self.add_member(id, member);
+        let layout = Layout {
+            key: declaration.named.name.clone(),
+            rows: Rows::New(Vocabulary::default()),
+            columns: Columns::None,
+            can_rename: true,
+        };
+        for part in declaration.parts() {
+            for entry in part.args.iter().skip(1) {
+                if let Some(name) = self.reader.new_name(entry) {
+                    self.declare_member(id, &name, Vec::new());
+                }
+            }
+            let sheet = self.sheet_lines(part, &layout);
+            self.resolved.lacks_members |= sheet.is_damaged;
+            for row in sheet.nodes.iter().skip(1) {
+                if self.reader.is_fit_name(&row.name) {
+                    let was = self.reader.was(row);
+                    self.declare_member(id, &row.name, was);
+                }
+            }
         }
         // A library may leave an enum for packs to fill.
-        if declaration.parts().all(|part| part.args.len() < 2) && declaration.origin != Origin::Library {
+        if declaration.parts().all(|part| part.args.len() < 2 && part.props.iter().all(|(key, _)| key.text != "from"))
+            && declaration.origin != Origin::Library
+        {
             self.reader
                 .report(Code::Missing, declaration.node.span, format!("`{}` has no members", declaration.named.name))
                 .help("list them after the name, on the same line");
@@ -97,6 +114,15 @@ impl Resolver<'_, '_, '_> {
         }
         let renames = self.reader.renames(declaration.children());
         self.rename_members(id, renames);
+    }
+
+    fn declare_member(&mut self, id: EnumId, name: &Name, was: Vec<String>) {
+        let earlier = self.resolved.names.member(id, &name.text);
+        self.reader.clash(&name.text, name.span, earlier.map(|index| self.resolved.types[id].members[index].span));
+        let mut member = self.reader.named(name);
+        member.add_former_names(was);
+        self.reader.outline_member(&member, &self.resolved.types[id].named);
+        self.add_member(id, member);
     }
 
     pub(super) fn rename_members(&mut self, id: EnumId, renames: Vec<(Name, Vec<String>)>) {

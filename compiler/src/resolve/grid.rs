@@ -1,109 +1,141 @@
-//! The rows and columns of a `table` or `reactions`, from its block, its spreadsheet and its `extend`s.
+//! The rows and columns of a `table`, `reactions` or `curve`, from its block, its spreadsheet and its `extend`s.
 
-use std::borrow::Cow;
 use std::collections::HashSet;
 
 use indexmap::IndexMap;
 
+use super::layout::Layout;
 use super::{Declaration, Resolver};
 use crate::diagnostic::{Code, counted};
-use crate::schema::{self, Keyword};
+use crate::schema;
 use crate::source::Span;
 use crate::syntax::tree::{Entry, Name, Node};
-use crate::syntax::{load, spreadsheet};
 
 #[derive(Default)]
 pub struct Grid {
     pub rows: IndexMap<String, Span>,
     pub columns: IndexMap<String, Span>,
-    /// By row and column position.
+    /// By row and column position, with a sheet's blank cells.
     pub cells: IndexMap<(usize, usize), Entry>,
     /// For each row, a number for the block or sheet that first has it.
     pub row_blocks: Vec<usize>,
     /// Later mentions of a row or column, in `extend`s.
     pub repeats: Vec<(bool, Name)>,
-    /// A row of `reactions`, and its former names.
+    /// A row, and its former names.
     pub renames: Vec<(Name, Vec<String>)>,
+    /// Some of it is kept with one row to a pair, so a pair that is left out is a blank.
+    pub has_pairs: bool,
     /// Something is already reported, so a gap proves nothing.
     pub is_damaged: bool,
 }
 
 impl Resolver<'_, '_, '_> {
-    pub(super) fn grid(&mut self, declaration: &Declaration) -> Grid {
-        let (mut grid, mut blocks) = (Grid::default(), Vec::new());
-        for part in declaration.parts() {
-            if let Some(from) = part.prop("from") {
-                match self.spreadsheet(from, declaration.node.prop("rows").and_then(Entry::string).unwrap_or("trigger"))
-                {
-                    Some(lines) => blocks.push(Cow::Owned(lines)),
-                    None => grid.is_damaged = true,
-                }
+    /// A curve's block holds no rows, so it is read only for its sheets.
+    pub(super) fn grid(&mut self, declaration: &Declaration, layout: &Layout) -> Grid {
+        let sheets: Vec<_> = declaration.parts().map(|part| self.sheet_lines(part, layout)).collect();
+        let has_rows = declaration.keyword.form().block == schema::Block::Rows;
+        let typed = declaration.parts().map(|part| if has_rows { &part.children[..] } else { &[] });
+        let blocks: Vec<&[Node]> =
+            sheets.iter().zip(typed).flat_map(|(sheet, typed)| [&sheet.nodes[..], typed]).collect();
+        let row_names: HashSet<&str> = blocks.iter().copied().flatten().map(|line| line.name.text.as_str()).collect();
+        // A row may be called `was`, but its first cell is not another row's name.
+        let is_a_rename = |line: &&Node| {
+            let names_a_row = line.args.first().and_then(Entry::string).is_some_and(|new| row_names.contains(new));
+            declaration.keyword == schema::Keyword::Reactions && line.is("was") && names_a_row
+        };
+
+        let mut grid = Grid { is_damaged: sheets.iter().any(|sheet| sheet.is_damaged), ..Grid::default() };
+        for (number, block) in blocks.into_iter().enumerate() {
+            let (renames, lines): (Vec<&Node>, Vec<&Node>) = block.iter().partition(is_a_rename);
+            if let Some((header, rows)) = lines.split_first() {
+                self.add_block(&mut grid, header, rows, layout);
             }
-            blocks.push(Cow::Borrowed(&part.children));
-        }
-        let can_rename = declaration.keyword == Keyword::Reactions;
-        let row_names: HashSet<&str> =
-            blocks.iter().flat_map(|block| block.iter()).map(|line| line.name.text.as_str()).collect();
-        for (number, block) in blocks.iter().enumerate() {
-            // A row may be called `was`, but its first cell is not another row's name.
-            let (renames, lines): (Vec<&Node>, Vec<&Node>) = block.iter().partition(|line| {
-                let names_a_row =
-                    || line.args.first().and_then(Entry::string).is_some_and(|new| row_names.contains(new));
-                can_rename && line.is("was") && names_a_row()
-            });
-            self.add_block(&mut grid, &lines, can_rename);
             grid.row_blocks.resize(grid.rows.len(), number);
             grid.renames.extend(self.reader.renames(renames.into_iter()));
         }
         grid
     }
 
-    fn spreadsheet(&mut self, from: &Entry, corner: &str) -> Option<Vec<Node>> {
-        let name = self.reader.word(from).and(from.as_typed())?;
-        let path = load::join(&self.reader.sources[name.span.file].path, &name.text);
-        spreadsheet::read(self.files, &path, corner, name.span, self.reader.sources, self.reader.diagnostics)
+    fn add_block(&mut self, grid: &mut Grid, header: &Node, rows: &[&Node], layout: &Layout) {
+        let Some(headings) = header.args.iter().map(Entry::name).collect::<Option<Vec<Name>>>() else {
+            let help = "the first line names the columns, after a word for the rows";
+            self.reader.report(Code::TableShape, header.span, "this table has no header").help(help);
+            grid.is_damaged = true;
+            return;
+        };
+        self.reader.fits(header, &schema::TABLE_ROW);
+        let mut whole_rows = Vec::new();
+        for &row in rows {
+            self.reader.fits(row, if layout.can_rename { &schema::ROW } else { &schema::TABLE_ROW });
+            if row.args.len() != headings.len() {
+                self.wrong_width(row, header);
+                grid.is_damaged = true;
+            }
+            whole_rows.push((row, row.args.len() == headings.len()));
+        }
+        match (layout.pair(), &headings[..]) {
+            (Some([first, second]), [other, _]) if header.is(first) && other.text == second => {
+                self.add_pairs(grid, &whole_rows, false)
+            }
+            (Some([first, second]), [other, _]) if header.is(second) && other.text == first => {
+                self.add_pairs(grid, &whole_rows, true)
+            }
+            _ => self.add_rows(grid, headings, &whole_rows),
+        }
     }
 
-    fn add_block(&mut self, grid: &mut Grid, lines: &[&Node], can_rename: bool) {
-        let Some((header, rows)) = lines.split_first() else { return };
-        let mut columns: Vec<Option<usize>> = Vec::new();
-        let mut seen: IndexMap<String, Span> = IndexMap::new();
-        for entry in &header.args {
-            let name = entry.name().filter(|name| self.is_new(&mut seen, name, "column"));
-            if entry.string().is_none() {
-                let help = "the first line names the columns, after a word for the rows";
-                self.reader.report(Code::TableShape, header.span, "this table has no header").help(help);
-                grid.is_damaged = true;
-                return;
-            }
-            grid.is_damaged |= name.is_none();
-            columns.push(name.map(|name| grid.position(false, name)));
+    /// Each row comes with whether it has a cell for each heading.
+    fn add_rows(&mut self, grid: &mut Grid, headings: Vec<Name>, rows: &[(&Node, bool)]) {
+        let (mut seen, mut columns) = (IndexMap::new(), Vec::new());
+        for heading in headings {
+            columns.push(self.is_new(&mut seen, &heading, "column").then(|| grid.position(false, heading)));
         }
-
+        grid.is_damaged |= columns.contains(&None);
         seen.clear();
-        for (index, line) in lines.iter().enumerate() {
-            self.reader.fits(line, if can_rename && index > 0 { &schema::ROW } else { &schema::TABLE_ROW });
-        }
-        for row in rows {
+        for &(row, is_whole) in rows {
             if !self.is_new(&mut seen, &row.name, "row") {
                 continue;
             }
-            let position = grid.position(true, row.name.clone());
-            if row.prop("was").is_some() {
-                grid.renames.push((row.name.clone(), self.reader.was(row)));
-            }
-            if row.args.len() != columns.len() {
-                self.wrong_width(row, header);
-                grid.is_damaged = true;
-                continue;
-            }
-            for (column, entry) in columns.iter().zip(&row.args).filter_map(|(column, entry)| Some(((*column)?, entry)))
-            {
-                if let Some(first) = grid.cells.insert((position, column), entry.clone()) {
-                    self.reader
-                        .report(Code::Repeated, entry.span, "this cell is already filled")
-                        .label(first.span, "here");
+            let position = self.add_row(grid, row.name.clone(), row);
+            for (column, entry) in columns.iter().zip(&row.args).filter(|_| is_whole) {
+                if let Some(column) = column {
+                    self.fill(grid, (position, *column), entry);
                 }
+            }
+        }
+    }
+
+    fn add_pairs(&mut self, grid: &mut Grid, lines: &[(&Node, bool)], is_column_first: bool) {
+        grid.has_pairs = true;
+        for (line, _) in lines.iter().filter(|(_, is_whole)| *is_whole) {
+            let other = &line.args[0];
+            let mut keys = [
+                line.name.clone(),
+                other.name().unwrap_or_else(|| Name::new(self.reader.sources.text(other.span), other.span)),
+            ];
+            keys.rotate_left(is_column_first.into());
+            let [row, column] = keys;
+            let at = (self.add_row(grid, row, line), grid.position(false, column));
+            self.fill(grid, at, &line.args[1]);
+        }
+    }
+
+    fn add_row(&mut self, grid: &mut Grid, name: Name, line: &Node) -> usize {
+        if line.prop("was").is_some() {
+            grid.renames.push((name.clone(), self.reader.was(line)));
+        }
+        grid.position(true, name)
+    }
+
+    fn fill(&mut self, grid: &mut Grid, at: (usize, usize), entry: &Entry) {
+        match grid.filled(at) {
+            None => _ = grid.cells.insert(at, entry.clone()),
+            Some(_) if entry.is_blank() => {}
+            Some(first) => {
+                _ = self
+                    .reader
+                    .report(Code::Repeated, entry.span, "this cell is already filled")
+                    .label(first.span, "here")
             }
         }
     }
@@ -138,6 +170,15 @@ impl Resolver<'_, '_, '_> {
 }
 
 impl Grid {
+    pub fn filled(&self, at: (usize, usize)) -> Option<&Entry> {
+        self.cells.get(&at).filter(|entry| !entry.is_blank())
+    }
+
+    /// Whether the writer has left it blank, as opposed to having no place for it.
+    pub fn is_blank(&self, at: (usize, usize)) -> bool {
+        self.cells.get(&at).map_or(self.has_pairs, Entry::is_blank)
+    }
+
     fn position(&mut self, is_row: bool, name: Name) -> usize {
         let names = if is_row { &mut self.rows } else { &mut self.columns };
         if let Some(position) = names.get_index_of(&name.text) {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{DecisionId, DeclarationId, Happening, Origin, Reactions, Resolver, Task};
+use super::{DecisionId, DeclarationId, Happening, Origin, Reactions, Resolver, SUBJECTS, Task};
 use crate::diagnostic::Code;
 use crate::model::{EnumId, Named, OutcomeId, TaskId, TaskKind};
 use crate::outline::Kind;
@@ -11,13 +11,11 @@ use crate::syntax::tree::Name;
 
 /// In the order of their [`OutcomeId`]s.
 const BUILT_IN_OUTCOMES: [&str; 3] = ["refused", "unlocked", "failed"];
-const SUBJECTS: &[Keyword] =
-    &[Keyword::Event, Keyword::Action, Keyword::Outcome, Keyword::Reactions, Keyword::Decision];
 
 impl Resolver<'_, '_, '_> {
     pub(super) fn reaction_rows(&mut self) {
         for declaration in self.declarations.of(&[Keyword::Reactions]) {
-            let (mut grid, named) = (self.grid(declaration), &declaration.named);
+            let (mut grid, named) = (self.grid(declaration, &self.reactions_layout(declaration)), &declaration.named);
             let triggers = self.add_enum(named.within("", "-trigger"));
             for (text, &span) in &grid.rows {
                 let name = Name::new(text, span);

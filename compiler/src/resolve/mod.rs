@@ -8,8 +8,11 @@ mod declarations;
 mod enums;
 mod grid;
 mod happenings;
+mod header;
+mod layout;
 mod names;
 mod reader;
+mod sheet;
 
 pub use decisions::Choices;
 pub use declarations::{Declaration, DeclarationId, Declarations, Origin};
@@ -18,6 +21,8 @@ pub use names::{DecisionId, FormulaId, Global, Happening, Names, StateId};
 pub use reader::Reader;
 
 use std::collections::HashMap;
+
+use layout::{Columns, Layout, Rows};
 
 use crate::model::{EnumId, Named, OutcomeId, Record, TaskKind, Type, Types};
 use crate::schema::Keyword;
@@ -28,6 +33,11 @@ use crate::syntax::tree::Node;
 /// The declarations that are a function of some kind, in the order that gives each its [`FormulaId`].
 pub const FORMULAS: &[Keyword] =
     &[Keyword::Def, Keyword::View, Keyword::Value, Keyword::Curve, Keyword::Lines, Keyword::Table];
+/// What a rule can run on.
+const SUBJECTS: &[Keyword] =
+    &[Keyword::Event, Keyword::Action, Keyword::Outcome, Keyword::Reactions, Keyword::Decision];
+/// The `rows=` of a table whose rows are ranges of numbers, unless the pack has a type of that name.
+pub const BANDS: &str = "bands";
 pub const STATES: &[Keyword] = &[Keyword::Stat, Keyword::Fact];
 
 #[derive(Default)]
@@ -41,8 +51,10 @@ pub struct Resolved<'a> {
     pub outcomes: Vec<Option<DeclarationId>>,
     pub reactions: Vec<Reactions>,
     pub decisions: Vec<Choices<'a>>,
-    /// The rows and columns of each `table`.
+    /// The rows and columns of each `table`, and the sheets of each `curve`.
     pub tables: HashMap<DeclarationId, Grid>,
+    /// An enum's sheet could not be read whole.
+    pub lacks_members: bool,
 }
 
 pub struct Task {
@@ -65,11 +77,13 @@ struct Resolver<'r, 's, 'a> {
     files: &'r dyn Files,
     declarations: &'r Declarations<'a>,
     resolved: Resolved<'a>,
+    sheets: sheet::Sheets,
 }
 
 pub fn resolve<'a>(nodes: &'a [(Edit, Node)], files: &dyn Files, reader: &mut Reader) -> Resolved<'a> {
     let declarations = Declarations::gather(nodes, reader);
-    let mut resolver = Resolver { reader, files, declarations: &declarations, resolved: Resolved::default() };
+    let mut resolver =
+        Resolver { reader, files, declarations: &declarations, resolved: Resolved::default(), sheets: HashMap::new() };
     resolver.types();
     resolver.reaction_rows();
     resolver.decision_choices();
@@ -107,10 +121,23 @@ impl Resolver<'_, '_, '_> {
 
         for (index, formula) in declarations.of(FORMULAS).enumerate() {
             self.declare_global(&formula.named, Global::Formula(FormulaId(index), formula.keyword));
-            if formula.keyword == Keyword::Table {
-                let grid = self.grid(formula);
-                self.resolved.tables.insert(formula.id, grid);
+            let layout = match formula.keyword {
+                Keyword::Table => self.table_layout(formula),
+                Keyword::Curve => Layout {
+                    key: "x".into(),
+                    rows: Rows::Numbers,
+                    columns: Columns::One(formula.named.name.clone()),
+                    can_rename: false,
+                },
+                _ => continue,
+            };
+            let mut grid = self.grid(formula, &layout);
+            if let Some(Type::Enum(rows)) = self.resolved.names.types.item(&layout.key) {
+                // A row that is no member is reported with the table.
+                grid.renames.retain(|(row, _)| self.resolved.names.member(rows, &row.text).is_some());
+                self.rename_members(rows, std::mem::take(&mut grid.renames));
             }
+            self.resolved.tables.insert(formula.id, grid);
         }
     }
 

@@ -27,7 +27,13 @@ const MIN: Property = property("min", Expression, "The least that it can be.");
 const MAX: Property = property("max", Expression, "The most that it can be.");
 const POV: Property = property("pov", Flag, "Limits it to what one actor, `self`, knows.");
 const FROM: Property = property("from", Text, "A spreadsheet that holds the rows.");
-const GAPS: Property = property("default", Expression, "The value of any cell that is left out.");
+const SHEET: Property = property("sheet", Text, "Which sheet of the workbook. Without it, the first.");
+const HEADER: Property = property("header", Expression, "The number of the sheet's header row, or 0 if it has none.");
+const IGNORE: Property = property("ignore", Text, "The sheet's columns to skip, with commas between them.");
+const ENCODING: Property = property("encoding", Text, "The encoding of a CSV file that is not UTF-8.");
+/// `from=`, and then those that say how to read it.
+pub const READING: &[Property] = &[FROM, SHEET, HEADER, IGNORE, ENCODING];
+const GAPS: Property = property("default", Expression, "The value of any cell that is blank or left out.");
 const STATE: &[Property] = &[
     property("by", Type, "Up to three keys, each an enum, `actor` or `int`."),
     MIN,
@@ -62,6 +68,7 @@ words! {
         Enum => Form::new("enum", "enum NAME member member ...", "A type whose values are these names, in order.")
             .named()
             .many(NewName)
+            .properties(READING)
             .block(Block::Lines(&[Line::Was]))
             .extended(Extension::AsDeclared),
         Record => Form::new("record", "record NAME (type)field ...", "A type made of named fields.")
@@ -111,18 +118,24 @@ words! {
             .named()
             .typed()
             .properties(&[
-                property("rows", Type, "An enum, or `actor`."),
+                property("rows", Type, "An enum, `actor`, `int`, or `bands` for ranges of numbers."),
                 property("columns", Type, "An enum, or `actor`."),
                 GAPS,
                 FROM,
+                SHEET,
+                HEADER,
+                IGNORE,
+                ENCODING,
             ])
             .block(Block::Rows)
             .extended(Extension::As(
-                &Form::new("table", "extend table NAME { ... }", "").named().typed().properties(&[FROM]).block(Block::Rows),
+                &Form::new("table", "extend table NAME { ... }", "").named().typed().properties(READING).block(Block::Rows),
             )),
         Curve => Form::new("curve", "curve NAME { at X Y; ... }", "Points joined by straight lines.")
             .named()
-            .block(Block::Lines(&[Line::At])),
+            .properties(READING)
+            .block(Block::Lines(&[Line::At]))
+            .extended(Extension::AsDeclared),
         Lines => Form::new("lines", "lines NAME (type)parameter ... { line \"...\" }", "Varied text.")
             .named()
             .parameters()
@@ -146,12 +159,17 @@ words! {
             property("changes", NameOf(&[Keyword::Stat, Keyword::Fact]), "The stat that a cell is added to."),
             property("among", NameOf(TAGS), "Who reacts."),
             property("where", Condition, "A test on `self` and `trigger`."),
+            property("once", Flag, "Each row counts the first time only."),
             GAPS,
             FROM,
+            SHEET,
+            HEADER,
+            IGNORE,
+            ENCODING,
         ])
         .block(Block::Rows)
         .extended(Extension::As(
-            &Form::new("reactions", "extend reactions NAME { ... }", "").named().properties(&[FROM]).block(Block::Rows),
+            &Form::new("reactions", "extend reactions NAME { ... }", "").named().properties(READING).block(Block::Rows),
         )),
         Decision => Form::new(
             "decision",

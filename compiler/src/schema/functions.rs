@@ -19,6 +19,8 @@ pub enum Typing {
     KeepsType,
     /// An `int` or a `number`, and an `int` as the result.
     Rounds,
+    /// A row of `reactions`, and a `bool` as the result.
+    Row,
     /// It summarises a set.
     Summary,
 }
@@ -29,6 +31,7 @@ pub enum Effect {
     None,
     ReadsClock,
     ReadsUnlocks,
+    ReadsStory,
     /// It draws on the world's seed, and so changes the world.
     Rolls,
     /// It gives an actor's true name.
@@ -90,6 +93,7 @@ words! {
             Effect::ReadsUnlocks,
             pure("progress", "progress(u)", Typing::Fixed(&[Type::UNLOCK], &Type::Number), "How near it is, from 0 to 1."),
         ),
+        Happened => with(Effect::ReadsStory, pure("happened", "happened(row)", Typing::Row, "Whether the event of a row of `reactions` has occurred.")),
         Now => with(Effect::ReadsClock, pure("now", "now", Typing::Fixed(&[], &Type::Int), "The current tick.")),
     }
 }

@@ -19,7 +19,7 @@ pub const MODIFIER: Form = Form::new("", "VALUE add=N percent=N times=N when=CON
     ]);
 
 pub const TABLE_ROW: Form = Form::new("", "NAME CELL CELL ...", "A row of cells.").many(Expression);
-/// A row of `reactions`, which saves may know by name.
+/// A row under the header, which saves may know by name.
 pub const ROW: Form = TABLE_ROW.properties(&[WAS]);
 
 const fn pattern(word: &'static str, doc: &'static str) -> Form {

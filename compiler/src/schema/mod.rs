@@ -42,7 +42,7 @@ mod functions;
 mod lines;
 mod statements;
 
-pub use declarations::{Keyword, ON_EVERY_DECLARATION, Prefix, Space};
+pub use declarations::{Keyword, ON_EVERY_DECLARATION, Prefix, READING, Space};
 pub use form::{Block, Extension, Form, More, OtherProperties, Property, Takes};
 pub use functions::{Aggregate, Effect, Function, FunctionForm, Typing};
 pub use lines::{Line, MODIFIER, ROW, TABLE_ROW};

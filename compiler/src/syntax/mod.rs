@@ -6,7 +6,7 @@ pub mod format;
 pub mod load;
 pub mod mending;
 mod recovery;
+pub mod sheets;
 pub mod spelling;
-pub mod spreadsheet;
 pub mod tokens;
 pub mod tree;

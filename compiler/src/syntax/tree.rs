@@ -4,9 +4,10 @@ use kdl::{KdlDocument, KdlEntry, KdlIdentifier, KdlNode, KdlValue};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+use super::sheets::Meaning;
 use super::tokens::{Kind, Token, tokenize};
 use super::{recovery, spelling};
-use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostics};
 use crate::schema::{Block, Statement, Step};
 use crate::source::{FileId, Span};
 
@@ -31,9 +32,8 @@ pub struct Entry {
     /// With its quotes.
     pub span: Span,
     pub offsets: Offsets,
-    /// A spreadsheet's cell is text until its table says otherwise. This is the number or flag that it would then be,
-    /// or why it cannot be one.
-    pub in_sheet: Option<Box<Result<Option<Value>, Vec<Diagnostic>>>>,
+    /// A spreadsheet's cell is text until its table says otherwise.
+    pub in_sheet: Option<Box<Meaning>>,
 }
 
 /// Where each byte of a string's value stands in the file.
@@ -113,6 +113,10 @@ impl Entry {
     /// In the Unicode form that it has in the file, as a path needs.
     pub fn as_typed(&self) -> Option<Name> {
         self.string().map(|text| Name { text: text.into(), span: self.span_of(0, text.len()) })
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.in_sheet.as_ref().is_some_and(|cell| cell.is_blank)
     }
 
     pub fn is_quoted(&self) -> bool {
@@ -245,6 +249,10 @@ impl Converter<'_> {
         {
             source.replace_range(hidden.start - self.base..hidden.end() - self.base, &" ".repeat(hidden.text.len()));
         }
+        // KDL starts no line with a number, but a table's row may. It is shown a name of the same length.
+        for number in (0..self.tokens.len()).filter_map(|index| self.row_number(index)) {
+            source.replace_range(number.start - self.base..number.end() - self.base, &"n".repeat(number.text.len()));
+        }
         let mut code = self
             .tokens
             .iter()
@@ -305,6 +313,15 @@ impl Converter<'_> {
         }
     }
 
+    /// The token at `index`, if it is a number that starts a line in a block.
+    fn row_number(&self, index: usize) -> Option<&Token<'_>> {
+        let [.., earlier, before, token] = self.tokens.get(..=index)? else { return None };
+        let starts_a_line =
+            matches!(before.kind, Kind::Newline | Kind::Semicolon | Kind::Open) && earlier.kind != Kind::Continuation;
+        let is_a_number = token.text.trim_start_matches(['+', '-']).starts_with(|first: char| first.is_ascii_digit());
+        (starts_a_line && is_a_number && token.text.replace('_', "").parse::<f64>().is_ok()).then_some(token)
+    }
+
     fn span(&self, span: miette::SourceSpan) -> Span {
         Span::new(self.file, self.base + span.offset(), self.base + span.offset() + span.len())
     }
@@ -318,7 +335,7 @@ impl Converter<'_> {
         if span.end - span.start == identifier.value().len() + 2 {
             (span.start, span.end) = (span.start + 1, span.end - 1);
         }
-        Name::new(identifier.value(), span)
+        Name::new(self.row_number(self.token_at(span.start)).map_or(identifier.value(), |number| number.text), span)
     }
 
     fn nodes(&self, document: &KdlDocument) -> Vec<Node> {

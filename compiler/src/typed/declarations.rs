@@ -171,6 +171,8 @@ pub struct Table {
     pub default: Option<Expr>,
     /// Each cell is a record, made from a whole row.
     pub has_records: bool,
+    /// From low to high, if its rows are numbers. Its key is an `int` for `rows=int`, and a `number` for `rows=bands`.
+    pub row_numbers: Vec<f64>,
 }
 
 #[derive(Debug)]
@@ -226,6 +228,11 @@ pub enum RuleKind {
 
 #[derive(Debug)]
 pub struct Reactions {
+    pub is_once: bool,
+    /// `trigger`, which the rules on its rows read.
+    pub params: Signature,
+    /// Each `on TABLE-trigger`.
+    pub rules: Vec<Rule>,
     pub triggers: EnumId,
     pub outcome: OutcomeId,
     pub by: Columns,
@@ -248,7 +255,9 @@ pub enum Columns {
 pub struct Row {
     /// Its table's position among the pack's.
     pub table: usize,
-    pub trigger: usize,
+    pub position: usize,
+    /// It holds `position`.
+    pub trigger: Variable,
     pub among: Loop,
     /// Each column's member, actor or tag, and its cell.
     pub cells: Vec<(usize, Cell)>,

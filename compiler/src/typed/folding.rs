@@ -93,6 +93,7 @@ fn called(function: Function, arguments: &[&Constant]) -> Option<Constant> {
         | Function::Chance
         | Function::Random
         | Function::Unlocked
+        | Function::Happened
         | Function::Hint
         | Function::Progress
         | Function::Now => None,

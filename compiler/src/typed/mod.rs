@@ -15,7 +15,9 @@ pub use statements::*;
 pub use testing::*;
 pub use units::{Part, Unit};
 
-use crate::model::{Named, OutcomeId, TaskId, Type, Types};
+use std::collections::HashMap;
+
+use crate::model::{EnumId, Named, OutcomeId, TaskId, Type, Types};
 pub use crate::resolve::{DecisionId, FormulaId, Origin, StateId};
 
 #[derive(Debug, Default)]
@@ -33,6 +35,8 @@ pub struct Pack {
     pub tasks: Vec<Task>,
     pub outcomes: Vec<Outcome>,
     pub reactions: Vec<Reactions>,
+    /// For each table whose rows are remembered, by the enum of its rows: the fact that `happened` reads.
+    pub happened: HashMap<EnumId, StateId>,
     pub decisions: Vec<Decision>,
     pub every: Vec<Every>,
     pub thresholds: Vec<Threshold>,

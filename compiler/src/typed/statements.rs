@@ -33,6 +33,7 @@ pub enum StmtKind {
     Emit(OutcomeId, Vec<Expr>),
     Run(TaskId, Vec<Expr>),
     Do(TaskId, Vec<Expr>),
+    DoRow(RowEvent),
     Schedule {
         ticks: Expr,
         task: TaskId,
@@ -62,7 +63,16 @@ pub struct Branch {
 #[derive(Clone, Debug)]
 pub enum HostCall {
     Send(TaskId, Vec<Expr>),
+    SendRow(RowEvent),
     Advance(Expr),
     Set(Place, Expr),
     Tag { actor: Expr, tag: Expr, is_given: bool },
+}
+
+/// The event of a row of `reactions` that is known only in play.
+#[derive(Clone, Debug)]
+pub struct RowEvent {
+    pub row: Expr,
+    /// For each of the table's rows.
+    pub events: Vec<TaskId>,
 }

@@ -29,6 +29,10 @@ pub enum StepKind {
         arguments: Vec<(String, Expr)>,
         is_preview: bool,
     },
+    SendRow {
+        row: Expr,
+        is_preview: bool,
+    },
     Advance(Expr),
     Expect {
         outcome: String,

@@ -18,6 +18,8 @@ pub enum Unit {
     Task(TaskId),
     /// The rules on an outcome.
     Listeners(OutcomeId),
+    /// The rules on the rows of a `reactions` table.
+    Rows(usize),
     Every(usize),
     Threshold(usize),
     /// An unlock's condition, which is also what its progress reads.
@@ -68,6 +70,7 @@ impl Pack {
             .chain(numbered(&self.states, |index| Unit::Bounds(StateId(index))))
             .chain(numbered(&self.every, Unit::Every))
             .chain(numbered(&self.outcomes, |index| Unit::Listeners(OutcomeId(index))))
+            .chain(numbered(&self.reactions, Unit::Rows))
             .chain(numbered(&self.thresholds, Unit::Threshold))
             .chain(numbered(&self.unlocks, Unit::Reward))
             .chain(numbered(&self.checkpoints, Unit::Checkpoint))
@@ -84,6 +87,7 @@ impl Pack {
             Unit::Decision(id) => ("decision", &self[id].named),
             Unit::Task(id) => (self[id].kind.word(), &self[id].named),
             Unit::Listeners(id) => ("the rules on", &self[id].named),
+            Unit::Rows(index) => ("the rules on", &self.types[self.reactions[index].triggers].named),
             Unit::Every(index) if self.every[index].named.name.is_empty() => {
                 return (format!("rule `every {}`", self.every[index].period), self.every[index].span);
             }
@@ -106,6 +110,7 @@ impl Pack {
             Unit::Decision(id) => &self[id].params.variables,
             Unit::Task(id) => &self[id].params.variables,
             Unit::Listeners(id) => &self[id].fields.variables,
+            Unit::Rows(index) => &self.reactions[index].params.variables,
             Unit::Threshold(index) => &self.thresholds[index].params.variables,
             Unit::Checkpoint(index) => &self.checkpoints[index].params.variables,
             Unit::Every(_)
@@ -152,6 +157,7 @@ impl Pack {
                 rules(&self[id].rules, visit);
             }
             Unit::Listeners(id) => rules(&self[id].rules, visit),
+            Unit::Rows(index) => rules(&self.reactions[index].rules, visit),
             Unit::Every(index) => block(&self.every[index].body, visit),
             Unit::Threshold(index) => {
                 let threshold = &self.thresholds[index];
@@ -270,6 +276,7 @@ fn steps<'a>(all: &'a [Step], visit: Visit<'_, 'a>) {
                 loops([&**over], visit);
                 steps(inner, visit);
             }
+            StepKind::SendRow { row, .. } => row.walk(visit),
             StepKind::Patch(_) => {}
             StepKind::Change(body) => block(body, visit),
         }
@@ -292,6 +299,7 @@ impl Stmt {
             StmtKind::Tag { actor, tag, .. } | StmtKind::Ask(HostCall::Tag { actor, tag, .. }) => {
                 expressions([actor, tag], visit);
             }
+            StmtKind::DoRow(event) | StmtKind::Ask(HostCall::SendRow(event)) => event.row.walk(visit),
             StmtKind::If(branches) => {
                 for branch in branches {
                     expressions(&branch.condition, visit);

@@ -107,6 +107,7 @@ impl Checker<'_> {
                 }
                 Some(self.unify(values))
             }
+            (Typing::Row, [row]) => Some((vec![self.remembered_row(row)], Type::Bool)),
             (typing @ (Typing::KeepsType | Typing::Rounds), [only]) => {
                 let value = self.expr(only, None);
                 let value = self.numeric(value);

@@ -87,6 +87,11 @@ impl Checker<'_> {
 
     /// Reads data: an expression, except that text needs no inner quotes.
     pub(super) fn cell(&mut self, entry: &Entry, ty: &Type) -> Expr {
+        if let Some(meaning) = entry.in_sheet.as_deref().filter(|_| *ty.present() == Type::Text)
+            && let Some(problem) = &meaning.not_text
+        {
+            return self.bad_cell(entry, meaning, problem);
+        }
         if *ty.present() != Type::Text || self.is_text_expression(entry.string().unwrap_or_default(), ty) {
             return self.entry_as(entry, ty);
         }

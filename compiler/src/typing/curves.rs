@@ -18,7 +18,17 @@ impl Checker<'_> {
                 points.extend(x.zip(y).map(|(x, y)| Point { x, y, span: line.span }));
             }
         }
-        if declaration.children().next().is_none() {
+        let sheet = &self.resolved.tables[&declaration.id];
+        let xs = self.row_numbers(sheet, &Type::Number);
+        for (&(row, column), cell) in &sheet.cells {
+            if cell.is_blank() {
+                self.missing_cell(sheet, row, column);
+            } else if let Some((x, y)) = xs[row].zip(self.constant_value(cell, &Type::Number).and_then(|y| y.number()))
+            {
+                points.push(Point { x, y, span: sheet.rows[row] });
+            }
+        }
+        if declaration.children().next().is_none() && sheet.rows.is_empty() && !sheet.is_damaged {
             self.report(Code::Missing, declaration.named.span, "a curve needs a point")
                 .help("as in `{ at 0 0.9; at 600 0.4 }`");
         }

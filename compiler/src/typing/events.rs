@@ -2,6 +2,7 @@
 
 use super::Checker;
 use super::reactions::Header;
+use super::rules::Subject;
 use super::scope::Rolls;
 use crate::model::{EnumId, Field, Named, OutcomeId, TaskId, TaskKind, Type};
 use crate::resolve::{Declaration, Happening};
@@ -65,7 +66,7 @@ impl Checker<'_> {
         let (resolved, mut rules) = (self.resolved, self.rules_by_subject(tables));
         for (index, task) in resolved.tasks.iter().enumerate() {
             let id = TaskId(index);
-            let rules = rules.remove(&Happening::Task(id)).unwrap_or_default();
+            let rules = rules.remove(&Subject::Happening(Happening::Task(id))).unwrap_or_default();
             self.within(&self.pack[id].params.clone(), Rolls::Allowed, |this| {
                 if let Some(declaration) = task.declaration {
                     this.scoped(|this| this.task_body(id, &resolved.declarations[declaration]));
@@ -73,8 +74,14 @@ impl Checker<'_> {
                 this.pack[id].rules = this.rules(&rules);
             });
         }
+        for index in 0..self.pack.reactions.len() {
+            let table = &self.pack.reactions[index];
+            let (params, rules) =
+                (table.params.clone(), rules.remove(&Subject::Rows(table.triggers)).unwrap_or_default());
+            self.pack.reactions[index].rules = self.within(&params, Rolls::Allowed, |this| this.rules(&rules));
+        }
         for id in (0..self.pack.outcomes.len()).map(OutcomeId) {
-            if let Some(rules) = rules.remove(&Happening::Outcome(id)) {
+            if let Some(rules) = rules.remove(&Subject::Happening(Happening::Outcome(id))) {
                 self.pack[id].rules =
                     self.within(&self.pack[id].fields.clone(), Rolls::Allowed, |this| this.rules(&rules));
             }

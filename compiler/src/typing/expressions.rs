@@ -18,8 +18,8 @@ impl Checker<'_> {
     }
 
     pub(super) fn entry_as(&mut self, entry: &Entry, wanted: &Type) -> Expr {
-        if let Some(reading) = entry.in_sheet.as_deref().filter(|_| *wanted.present() != Type::Text) {
-            return self.sheet_cell(entry, reading, wanted);
+        if let Some(meaning) = entry.in_sheet.as_deref().filter(|_| *wanted.present() != Type::Text) {
+            return self.sheet_cell(entry, meaning, wanted);
         }
         let ast = expression::parse(entry, *wanted.present() == Type::Text, self.reader.diagnostics);
         self.expr_as(&ast, wanted)

@@ -3,10 +3,12 @@
 use std::collections::HashSet;
 
 use super::Checker;
-use crate::diagnostic::{Code, Diagnostic, listing};
+use crate::diagnostic::{Code, listing};
 use crate::model::{EnumId, Named, Type};
 use crate::resolve::{Declaration, Global, Grid};
-use crate::syntax::tree::{Entry, Name, Value};
+use crate::syntax::sheets::names::{self, Vocabulary};
+use crate::syntax::sheets::{Meaning, Problem};
+use crate::syntax::tree::{Entry, Name, Value, normal_form};
 use crate::typed::Expr;
 
 /// What a table's rows or columns are.
@@ -27,39 +29,42 @@ impl Axis {
 }
 
 impl Checker<'_> {
-    pub(super) fn sheet_cell(
-        &mut self,
-        cell: &Entry,
-        reading: &Result<Option<Value>, Vec<Diagnostic>>,
-        wanted: &Type,
-    ) -> Expr {
-        let value = match reading {
-            Err(problems) => {
-                self.reader.diagnostics.extend(problems.clone());
-                return Expr::error(cell.span);
-            }
+    pub(super) fn bad_cell(&mut self, cell: &Entry, meaning: &Meaning, problem: &Problem) -> Expr {
+        self.report(Code::BadCell, cell.span, format!("this cell {}", problem.what)).help(problem.help).cell =
+            Some(meaning.at);
+        Expr::error(cell.span)
+    }
+
+    pub(super) fn sheet_cell(&mut self, cell: &Entry, meaning: &Meaning, wanted: &Type) -> Expr {
+        let value = match &meaning.as_value {
+            Err(problem) => return self.bad_cell(cell, meaning, problem),
             Ok(Some(value)) => value.clone(),
             Ok(None) => {
-                let mut name =
-                    Name::new(&cell.string().unwrap_or_default().to_lowercase().replace(' ', "-"), cell.span);
-                if let Some(axis) = Axis::of(wanted.present()) {
-                    name = self.on_axis(axis, &name);
-                }
-                let is_name = self.names.members.contains_key(&name.text) || self.names.globals.has(&name.text);
-                if is_name || name.text == "none" { Value::String(name.text) } else { cell.value.clone() }
+                self.name_in_cell(cell.string().unwrap_or_default(), wanted).map_or(cell.value.clone(), Value::String)
             }
         };
         self.entry_as(&Entry { value, in_sheet: None, ..cell.clone() }, wanted)
     }
 
+    /// The member, actor or constant that a cell names in a writer's spelling. Otherwise it is an expression.
+    fn name_in_cell(&mut self, text: &str, wanted: &Type) -> Option<String> {
+        let (names, types) = (self.names, &self.pack.types);
+        let values = self.vocabularies.entry(wanted.present().clone()).or_insert_with(|| match wanted.present() {
+            Type::Enum(id) => types[*id].members.iter().map(|member| member.name.clone()).collect(),
+            Type::Actor => names.globals.names(|global| matches!(global, Global::Actor(_))).into_iter().collect(),
+            _ => Vocabulary::default(),
+        });
+        let hyphenated = normal_form(&names::hyphenated(text));
+        let is_declared =
+            names.members.contains_key(&hyphenated) || names.globals.has(&hyphenated) || hyphenated == "none";
+        values.find(text).cloned().or(is_declared.then_some(hyphenated))
+    }
+
     /// Finds each row's or column's member or actor. Gives `None` for one that is unknown.
     pub(super) fn resolve_axis(&mut self, axis: Axis, grid: &Grid, are_rows: bool) -> Vec<Option<usize>> {
-        let mut resolve = |name: &Name| {
-            let name = self.on_axis(axis, name);
-            match axis {
-                Axis::Enum(id) => self.member(id, &name),
-                Axis::Actor => self.actor_named(&name),
-            }
+        let mut resolve = |name: &Name| match axis {
+            Axis::Enum(id) => self.member(id, name),
+            Axis::Actor => self.actor_named(name),
         };
         for (_, repeat) in grid.repeats.iter().filter(|(is_row, _)| *is_row == are_rows) {
             resolve(repeat);
@@ -68,25 +73,9 @@ impl Checker<'_> {
         names.iter().map(|(text, &span)| resolve(&Name::new(text, span))).collect()
     }
 
-    fn on_axis(&self, axis: Axis, name: &Name) -> Name {
-        match axis {
-            Axis::Enum(id) if self.names.member(id, &name.text).is_none() => {
-                self.as_declared(name, self.member_names(id))
-            }
-            Axis::Actor if !self.names.globals.has(&name.text) => {
-                self.as_declared(name, self.names.globals.names(|global| matches!(global, Global::Actor(_))))
-            }
-            _ => name.clone(),
-        }
-    }
-
-    /// A spreadsheet's names arrive in lower case, so one that is declared otherwise is matched here.
-    pub(super) fn as_declared(&self, name: &Name, declared: Vec<String>) -> Name {
-        let is_in_sheet = self.reader.sources[name.span.file].cell(name.span.start).is_some();
-        let wanted = name.text.replace('_', "-");
-        let found =
-            declared.into_iter().find(|declared| is_in_sheet && declared.to_lowercase().replace('_', "-") == wanted);
-        Name { text: found.unwrap_or_else(|| name.text.clone()), span: name.span }
+    /// The number that each row stands for, or `None` for one that is reported.
+    pub(super) fn row_numbers(&mut self, grid: &Grid, ty: &Type) -> Vec<Option<f64>> {
+        grid.rows.iter().map(|(text, &span)| self.constant_value(&Entry::word(text, span), ty)?.number()).collect()
     }
 
     /// Reports members that have no row or column.
@@ -115,6 +104,13 @@ impl Checker<'_> {
     }
 
     pub(super) fn missing_cell(&mut self, grid: &Grid, row: usize, column: usize) {
+        if let Some((cell, meaning)) =
+            grid.cells.get(&(row, column)).and_then(|cell| Some((cell, cell.in_sheet.as_ref()?)))
+        {
+            let help = "fill it in, or give the table a `default=` for its blank cells";
+            self.bad_cell(cell, meaning, &Problem { what: "is empty".into(), help });
+            return;
+        }
         let names = grid.rows.get_index(row).zip(grid.columns.get_index(column));
         let Some(((row, &row_span), (column, &column_span))) = names.filter(|_| !grid.is_damaged) else { return };
         let (mark, other) =

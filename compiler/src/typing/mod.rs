@@ -29,6 +29,7 @@ mod sets;
 mod spellings;
 mod state;
 mod statements;
+mod story;
 mod summaries;
 mod tables;
 mod values;
@@ -37,10 +38,11 @@ mod watchers;
 use std::collections::HashMap;
 
 use crate::diagnostic::{Code, Diagnostic};
-use crate::model::Named;
+use crate::model::{Named, Type};
 use crate::resolve::{Declaration, Names, Reader, Resolved};
 use crate::schema::Keyword;
 use crate::source::Span;
+use crate::syntax::sheets::names::Vocabulary;
 use crate::typed::{Expr, Pack};
 use scope::Scope;
 
@@ -54,6 +56,8 @@ struct Checker<'a> {
     variable_count: usize,
     /// The kind and the names of each thing that could be renamed, by where it is declared.
     spellings: HashMap<Span, (&'static str, Named)>,
+    /// For each type that a sheet's cell has been read as: the names of its values.
+    vocabularies: HashMap<Type, Vocabulary>,
 }
 
 pub fn check<'a>(resolved: &'a Resolved<'a>, reader: Reader<'a>) -> Pack {
@@ -66,6 +70,7 @@ pub fn check<'a>(resolved: &'a Resolved<'a>, reader: Reader<'a>) -> Pack {
         scope: Scope::default(),
         variable_count: 0,
         spellings: HashMap::new(),
+        vocabularies: HashMap::new(),
     };
     checker.signatures();
     checker.bodies();

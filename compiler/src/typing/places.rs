@@ -5,7 +5,7 @@ use super::expressions::subtraction;
 use crate::diagnostic::{Code, counted};
 use crate::model::Type;
 use crate::resolve::{Global, StateId};
-use crate::schema::Keyword;
+use crate::schema::{Function, Keyword};
 use crate::source::Span;
 use crate::syntax::expression::{Ast, AstKind};
 use crate::syntax::tree::{Entry, Name};
@@ -131,6 +131,9 @@ impl Checker<'_> {
         let why = match value.kind {
             _ if value.is_error() => return None,
             ExprKind::Read(place) => return Some((*place, value.ty, ast.span)),
+            ExprKind::Builtin(Function::Happened, keys) if let Type::Enum(rows) = keys[0].ty => {
+                return Some((Place { state: self.pack.happened[&rows], owner: None, keys }, value.ty, ast.span));
+            }
             ExprKind::Field(..) => "a record changes whole: set it to a new one",
             _ if value.variable().is_some() => {
                 "a parameter or `let` never changes; keep what changes in a stat or fact"

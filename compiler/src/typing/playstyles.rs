@@ -58,6 +58,7 @@ impl Checker<'_> {
         };
         let args = self.reader.fits(node, call.form()).then_some(&node.args)?;
         Some(match call {
+            schema::HostCall::Send if self.sends_a_value(node) => HostCall::SendRow(self.row_event(node)?),
             schema::HostCall::Send => {
                 let task = self.event_named(&args[0])?;
                 HostCall::Send(task, self.task_arguments(node, task)?)

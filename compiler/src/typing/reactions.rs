@@ -46,7 +46,17 @@ impl<'a> Checker<'a> {
         if matches!(by, Columns::Stat(_)) && !may_have_gaps {
             self.require_all(declaration, axis, &columns, "column");
         }
+        let (is_once, params) = (
+            self.reader.flag(node, "once"),
+            self.signature(vec![Field::built_in("trigger", Type::Enum(table.triggers))]),
+        );
+        if is_once {
+            self.remember_rows(table.triggers);
+        }
         self.pack.reactions.push(Reactions {
+            is_once,
+            params,
+            rules: Vec::new(),
             triggers: table.triggers,
             outcome: table.outcome,
             by,
@@ -58,7 +68,7 @@ impl<'a> Checker<'a> {
 
     fn as_written(&self, declaration: &Declaration, grid: &Grid, changes: StateId) -> ReactionTable {
         let cell = |at| {
-            let entry = grid.cells.get(&at).or(declaration.node.prop("default"));
+            let entry = grid.filled(at).or(declaration.node.prop("default"));
             entry.map_or("", |entry| entry.string().unwrap_or(self.reader.sources.text(entry.span))).to_string()
         };
         let cells = |row| (0..grid.columns.len()).map(|column| cell((row, column))).collect();
@@ -123,7 +133,8 @@ impl<'a> Checker<'a> {
         if let Some(doer) = self.binding("self").filter(|_| self.binding("doer").is_none()) {
             self.bind_implied("doer", doer.value.clone());
         }
-        self.bind_implied("trigger", Expr::member(row, Type::Enum(self.pack.reactions[header.table].triggers), span));
+        let trigger = self.variable(Type::Enum(self.pack.reactions[header.table].triggers));
+        self.bind_implied("trigger", trigger.read(span));
         let (name, filter) = (Name::new("self", Span::default()), node.prop("where").map(|filter| self.parse(filter)));
 
         let (among, (cells, default, changes)) =
@@ -136,13 +147,13 @@ impl<'a> Checker<'a> {
                 let owner = this.pack[state].per_actor.then_some(actor);
                 (cells, default, keys.map(|keys| Place { state, owner, keys }))
             });
-        Some(Row { table: header.table, trigger: row, among, cells, default, changes: changes?, span })
+        Some(Row { table: header.table, position: row, trigger, among, cells, default, changes: changes?, span })
     }
 
     fn reaction_cells(&mut self, header: &Header, row: usize, ty: &Type, default: Option<&Expr>) -> Vec<(usize, Cell)> {
         let mut cells = Vec::new();
         for (position, column) in header.columns.iter().enumerate() {
-            let cell = match (header.grid.cells.get(&(row, position)), default) {
+            let cell = match (header.grid.filled((row, position)), default) {
                 (Some(entry), _) => Cell { value: self.entry_as(entry, ty), written: Some(entry.span) },
                 (None, Some(default)) => Cell { value: default.clone(), written: None },
                 (None, None) => {

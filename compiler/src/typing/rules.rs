@@ -6,7 +6,7 @@ use super::Checker;
 use super::reactions::Header;
 use super::scope::Rolls;
 use crate::diagnostic::Code;
-use crate::model::{OutcomeId, TaskKind};
+use crate::model::{EnumId, OutcomeId, TaskKind};
 use crate::resolve::{Declaration, Happening};
 use crate::schema::Keyword;
 use crate::syntax::tree::Name;
@@ -18,22 +18,30 @@ pub enum Waiting<'t> {
     Row(&'t Header<'t>, usize),
 }
 
+/// What a rule runs on.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Subject {
+    Happening(Happening),
+    /// Each row of the table that has this enum of rows.
+    Rows(EnumId),
+}
+
 fn rolls_of(rule: &Declaration) -> Rolls {
     if rule.named.name.is_empty() { Rolls::NeedsId(rule.node.span) } else { Rolls::Allowed }
 }
 
 impl<'a> Checker<'a> {
     /// In the order in which they run.
-    pub(super) fn rules_by_subject<'t>(&mut self, tables: &'t [Header<'t>]) -> HashMap<Happening, Vec<Waiting<'t>>>
+    pub(super) fn rules_by_subject<'t>(&mut self, tables: &'t [Header<'t>]) -> HashMap<Subject, Vec<Waiting<'t>>>
     where
         'a: 't,
     {
-        let mut rules: HashMap<Happening, Vec<Waiting>> = HashMap::new();
+        let mut rules: HashMap<Subject, Vec<Waiting>> = HashMap::new();
         for declaration in self.declared(&[Keyword::On, Keyword::Reactions]) {
             if declaration.keyword == Keyword::On {
                 self.rule_lines(declaration);
                 let name = declaration.node.args.first().and_then(|entry| self.reader.word(entry));
-                if let Some(subject) = name.and_then(|name| self.subject(&name)) {
+                if let Some(subject) = name.and_then(|name| self.rows_named(&name).or_else(|| self.subject(&name))) {
                     rules.entry(subject).or_default().push(Waiting::On(declaration));
                 }
             } else if let Some(table) = tables.iter().find(|table| table.declaration.id == declaration.id) {
@@ -47,13 +55,22 @@ impl<'a> Checker<'a> {
         rules
     }
 
-    fn subject(&mut self, name: &Name) -> Option<Happening> {
+    /// An event of the same name comes first.
+    fn rows_named(&mut self, name: &Name) -> Option<Subject> {
+        let (ty, declared) = self.names.types.get(&name.text).filter(|_| !self.names.happenings.has(&name.text))?;
+        let rows = self.rows_in(&ty)?;
+        self.reader.outline.refer(name.span, declared);
+        Some(Subject::Rows(rows))
+    }
+
+    fn subject(&mut self, name: &Name) -> Option<Subject> {
         self.happening(name, "event or outcome", |this, happening| match happening {
             Happening::Task(task) if this.pack[task].kind == TaskKind::Routine => None,
             Happening::Outcome(OutcomeId::FAILED) => None,
             Happening::Decision(_, outcome) => Some(Happening::Outcome(outcome)),
             Happening::Task(_) | Happening::Outcome(_) => Some(happening),
         })
+        .map(Subject::Happening)
     }
 
     /// An `extend` may repeat what the rule runs on, but not change it.

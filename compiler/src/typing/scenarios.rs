@@ -54,6 +54,9 @@ impl Checker<'_> {
             return None;
         }
         Some(match step {
+            Send | Preview if self.sends_a_value(node) => {
+                StepKind::SendRow { row: self.row_event(node)?.row, is_preview: step == Preview }
+            }
             Send | Preview => {
                 let task = self.event_named(&node.args[0])?;
                 let (event, params) = (self.pack[task].named.name.clone(), self.pack[task].params.fields.clone());

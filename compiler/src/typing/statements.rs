@@ -114,6 +114,9 @@ impl Checker<'_> {
             }
             Statement::Do => {
                 let args = arguments()?;
+                if self.sends_a_value(node) {
+                    return self.row_event(node).map(StmtKind::DoRow);
+                }
                 let task = self.event_named(&args[0])?;
                 StmtKind::Do(task, self.task_arguments(node, task)?)
             }

@@ -5,11 +5,11 @@ use super::grids::Axis;
 use crate::diagnostic::{Code, counted};
 use crate::limits;
 use crate::model::{Field, RecordId, Type};
-use crate::resolve::{Declaration, FormulaId, Grid};
+use crate::resolve::{BANDS, Declaration, FormulaId, Grid};
 use crate::schema::Keyword;
 use crate::source::Span;
 use crate::syntax::expression::Ast;
-use crate::syntax::tree::{Entry, Name, Node};
+use crate::syntax::tree::{Entry, Name, Node, Value};
 use crate::typed::{Cell, Expr, ExprKind, FormulaBody, Signature, Table};
 
 /// A table that is being read.
@@ -30,9 +30,18 @@ enum Gaps<'t> {
     Record(Expr),
 }
 
+/// Whether a field is of the kind that a plain `default=` is.
+fn can_hold(field: &Type, default: &Entry) -> bool {
+    if matches!(default.value, Value::Bool(_)) { *field.present() == Type::Bool } else { field.present().is_numeric() }
+}
+
 impl Checker<'_> {
     pub(super) fn table_axes(&mut self, node: &Node) -> Vec<Field> {
-        let rows = self.reader.required(node, "rows", "ENUM").map_or(Type::Unknown, |rows| self.axis_type(rows));
+        let rows = match self.reader.required(node, "rows", "ENUM") {
+            Some(rows) if rows.string() == Some("int") => Type::Int,
+            Some(rows) if rows.string() == Some(BANDS) && !self.names.types.has(BANDS) => Type::Number,
+            rows => rows.map_or(Type::Unknown, |rows| self.axis_type(rows)),
+        };
         let columns = node.prop("columns").map(|columns| self.axis_type(columns));
         [rows].into_iter().chain(columns).map(|ty| Field::built_in("", ty)).collect()
     }
@@ -41,7 +50,14 @@ impl Checker<'_> {
         let Some(name) = self.reader.word(entry) else { return Type::Unknown };
         match self.written_type(&name) {
             ty @ (Type::Enum(_) | Type::Actor | Type::Unknown) => ty,
-            _ => self.fail(Code::WrongType, name.span, "a table's rows and columns are an enum, or `actor`").ty,
+            _ => {
+                self.fail(
+                    Code::WrongType,
+                    name.span,
+                    "a table's rows and columns are an enum or `actor`; its rows may also be `int` or `bands`",
+                )
+                .ty
+            }
         }
     }
 
@@ -57,28 +73,58 @@ impl Checker<'_> {
     }
 
     pub(super) fn table(&mut self, declaration: &Declaration, params: &Signature, ty: &Type) -> FormulaBody {
-        let axes: Option<Vec<Axis>> = params.fields.iter().map(|param| Axis::of(&param.ty)).collect();
-        let (Some(axes), grid, span) = (axes, &self.resolved.tables[&declaration.id], declaration.named.span) else {
+        let (grid, span) = (&self.resolved.tables[&declaration.id], declaration.named.span);
+        let (row_type, column_axis) =
+            (&params.fields[0].ty, params.fields.get(1).and_then(|columns| Axis::of(&columns.ty)));
+        if params.fields.iter().any(|key| key.ty == Type::Unknown) {
             return FormulaBody::Missing;
-        };
-        if axes.iter().map(|&axis| self.axis_length(axis)).product::<usize>() > limits::TABLE_CELLS {
+        }
+        let row_axis = Axis::of(row_type);
+        let height = row_axis.map_or(grid.rows.len(), |axis| self.axis_length(axis));
+        if height * column_axis.map_or(1, |axis| self.axis_length(axis)) > limits::TABLE_CELLS {
             self.report(Code::TooLarge, span, format!("a table has at most {} cells", limits::TABLE_CELLS));
             return FormulaBody::Missing;
         }
-        let (rows, default_entry) = (self.resolve_axis(axes[0], grid, true), declaration.node.prop("default"));
-        let reading = Reading { declaration, grid, ty, rows, default_entry };
-        let table = match (ty.present(), axes.get(1)) {
-            (Type::Record(record), None) => self.table_of_records(&reading, *record),
-            (_, columns) => self.table_of_cells(&reading, columns.copied()),
+        let (rows, row_numbers) = match row_axis {
+            Some(axis) => (self.resolve_axis(axis, grid, true), Vec::new()),
+            None => self.numbered_rows(grid, row_type),
         };
-        if default_entry.is_none() && !grid.is_damaged {
-            self.require_all(declaration, axes[0], &reading.rows, "row");
-            if grid.rows.is_empty() && axes.iter().any(|axis| matches!(axis, Axis::Actor)) {
+        let reading = Reading { declaration, grid, ty, rows, default_entry: declaration.node.prop("default") };
+        let mut table = match (ty.present(), column_axis) {
+            (Type::Record(record), None) => self.table_of_records(&reading, *record),
+            _ => self.table_of_cells(&reading, column_axis),
+        };
+        if table.default.is_none() && *row_type == Type::Int && ty.is_optional() {
+            table.default = Some(Expr::none(ty.clone(), span));
+        }
+        if table.default.is_none() && !grid.is_damaged {
+            if let Some(axis) = row_axis {
+                self.require_all(declaration, axis, &reading.rows, "row");
+            }
+            if grid.rows.is_empty() && params.fields.iter().any(|key| !matches!(key.ty, Type::Enum(_))) {
                 self.report(Code::TableShape, span, format!("`{}` has no rows", declaration.named.name))
                     .help("add some, or give it a `default=`");
             }
         }
-        FormulaBody::Table(table.into())
+        FormulaBody::Table(Table { row_numbers, ..table }.into())
+    }
+
+    /// Gives each row's place among the numbers, and the numbers from low to high.
+    fn numbered_rows(&mut self, grid: &Grid, ty: &Type) -> (Vec<Option<usize>>, Vec<f64>) {
+        let numbers = self.row_numbers(grid, ty).into_iter().enumerate();
+        let mut sorted: Vec<(usize, f64)> = numbers.filter_map(|(row, number)| Some((row, number?))).collect();
+        sorted.sort_by(|a, b| a.1.total_cmp(&b.1));
+        for [(first, earlier), (second, number)] in sorted.array_windows() {
+            if earlier == number {
+                self.report(Code::Repeated, grid.rows[*second], format!("the row `{number}` appears twice"))
+                    .label(grid.rows[*first], "first here");
+            }
+        }
+        let mut places = vec![None; grid.rows.len()];
+        for (place, (row, _)) in sorted.iter().enumerate() {
+            places[*row] = Some(place);
+        }
+        (places, sorted.into_iter().map(|(_, number)| number).collect())
     }
 
     /// An `actor` axis has one more place, for all who are spawned.
@@ -91,7 +137,8 @@ impl Checker<'_> {
 
     fn table_of_cells(&mut self, reading: &Reading, column_axis: Option<Axis>) -> Table {
         let Reading { declaration, grid, ty, rows, default_entry } = reading;
-        let default = default_entry.map(|entry| self.cell(entry, ty));
+        let none = ty.is_optional().then(|| Expr::none((*ty).clone(), declaration.named.span));
+        let default = default_entry.map(|entry| self.cell(entry, ty)).or(none.clone().filter(|_| grid.has_pairs));
         let columns = match column_axis {
             Some(axis) => self.resolve_axis(axis, grid, false),
             None => vec![Some(0); grid.columns.len()],
@@ -106,18 +153,23 @@ impl Checker<'_> {
         let mut cells = Vec::new();
         for (row_position, row) in rows.iter().enumerate() {
             for (column_position, column) in columns.iter().enumerate() {
-                if let Some(entry) = grid.cells.get(&(row_position, column_position)) {
-                    let cell = Cell { value: self.cell(entry, ty), written: Some(entry.span) };
-                    cells.extend(row.zip(*column).map(|at| (at, cell)));
-                } else if default.is_none() {
-                    self.missing_cell(grid, row_position, column_position);
-                }
+                let at = (row_position, column_position);
+                let cell = match (grid.filled(at), &none) {
+                    (Some(entry), _) => Cell { value: self.cell(entry, ty), written: Some(entry.span) },
+                    _ if default.is_some() => continue,
+                    (None, Some(none)) if grid.is_blank(at) => Cell { value: none.clone(), written: None },
+                    (None, _) => {
+                        self.missing_cell(grid, row_position, column_position);
+                        continue;
+                    }
+                };
+                cells.extend(row.zip(*column).map(|at| (at, cell)));
             }
         }
         if let Some(axis) = column_axis.filter(|_| default.is_none() && !grid.is_damaged && !rows.is_empty()) {
             self.require_all(declaration, axis, &columns, "column");
         }
-        Table { cells, default, has_records: false }
+        Table { cells, default, has_records: false, row_numbers: Vec::new() }
     }
 
     fn table_of_records(&mut self, reading: &Reading, record: RecordId) -> Table {
@@ -138,7 +190,7 @@ impl Checker<'_> {
             Gaps::EachField(_) => Some(self.record_row(reading, record, &gaps, |_| None)),
             Gaps::Record(default) => Some(default),
         };
-        Table { cells, default, has_records: true }
+        Table { cells, default, has_records: true, row_numbers: Vec::new() }
     }
 
     /// For each of a record's fields, the position of its column. `None` if a column names no field.
@@ -146,9 +198,7 @@ impl Checker<'_> {
         let fields = self.pack.types[record].fields.clone();
         let mut columns = vec![None; fields.len()];
         for (position, (text, &span)) in grid.columns.iter().enumerate() {
-            let name =
-                self.as_declared(&Name::new(text, span), fields.iter().map(|field| field.named.name.clone()).collect());
-            columns[self.field_index(&fields, &name)?] = Some(position);
+            columns[self.field_index(&fields, &Name::new(text, span))?] = Some(position);
         }
         Some(columns)
     }
@@ -165,8 +215,13 @@ impl Checker<'_> {
         let mut values = Vec::new();
         for (index, field) in self.pack.types[record].fields.clone().iter().enumerate() {
             let at = cell_of(index);
-            values.push(match (at.and_then(|at| grid.cells.get(&at)), gaps) {
-                (Some(entry), _) | (None, &Gaps::EachField(entry)) => self.cell(entry, &field.ty),
+            values.push(match (at.and_then(|at| grid.filled(at)), gaps) {
+                (Some(entry), _) => self.cell(entry, &field.ty),
+                (None, Gaps::EachField(entry))
+                    if can_hold(&field.ty, entry) || at.is_none() && !field.ty.is_optional() =>
+                {
+                    self.cell(entry, &field.ty)
+                }
                 (None, Gaps::Record(default)) if !default.ty.is_optional() => {
                     Expr::new(ExprKind::Field(default.clone().into(), index), field.ty.clone(), table.span)
                 }

@@ -121,6 +121,11 @@ impl Player<'_> {
                     |world| if *is_preview { world.preview(event, arguments) } else { world.send(event, arguments) },
                 )
             }
+            Action::SendRow { row, is_preview } => {
+                let row = self.value(row)?;
+                let event = row.as_str().unwrap_or_default();
+                self.act(|world| if *is_preview { world.preview(event, ()) } else { world.send(event, ()) })
+            }
             Action::Advance(ticks) => {
                 let ticks = self.value(ticks)?;
                 let ticks =
