@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use tagalong_compiler::{Compilation, MemoryFiles, Options, compile};
+use tagalong_files::PackFiles;
 
 use crate::support::{Desk, listed, project};
 
@@ -47,5 +48,18 @@ fn a_bad_cell_gives_one_message_that_names_it() {
             path.display(),
             only.message
         );
+    }
+}
+
+#[test]
+fn each_case_is_read_rightly_or_refused_in_one_message() {
+    for folder in listed("tests/spreadsheets/cases") {
+        let rules = std::fs::read_to_string(folder.join("pack.kdl")).unwrap();
+        let diagnostics = compile(&PackFiles::find(&folder).unwrap(), Options::default()).diagnostics;
+        match (rules.lines().next().unwrap().strip_prefix("// refused: "), &diagnostics[..]) {
+            (Some(text), [only]) if format!("{} {}", only.message, only.help.clone().unwrap_or_default()).contains(text) => {}
+            (None, []) => _ = Desk::with("").run(&format!("test '{}'", folder.display())).ok().says("ok   "),
+            _ => panic!("{}: {diagnostics:#?}", folder.display()),
+        }
     }
 }

@@ -24,6 +24,8 @@ export class Draft extends Dice {
   leak = 0;
   /** Whether the pack is made to be edited. */
   editable = false;
+  /** Whether a `def` called `happened` hides the built-in one. */
+  hasOwnHappened = false;
 
   /** A draft that knows these finished declarations, for making scripts or further rules. */
   static over(declarations, seed) {
@@ -32,6 +34,7 @@ export class Draft extends Dice {
     return Object.assign(draft, {
       enums: draft.all("enum").map(({ type }) => type),
       records: draft.all("record").map(({ type }) => type),
+      hasOwnHappened: namesOf("def").includes("happened"),
       actorNames: namesOf("actor"),
       tagNames: namesOf("tag"),
       tagType: enumOf("tag", [...namesOf("tag"), ...namesOf("ability")]),
@@ -52,12 +55,22 @@ export class Draft extends Dice {
     return this.declarations.filter(({ kind }) => kinds.includes(kind));
   }
 
+  /** Without most of the rows of long tables, which would crowd out all else. */
+  thinned(declarations) {
+    return declarations.filter(({ crowd }) => !crowd || this.chance(0.05));
+  }
+
+  /** The enum of some reactions table's rows, if there is one that has any yet. */
+  triggerType(wanted = () => true) {
+    return this.pick(this.all("reactions").filter((table) => table.type.members.length > 0 && wanted(table)))?.type;
+  }
+
   risky() {
     return this.chance(this.risk);
   }
 
   scalarType() {
-    return this.pick([INT, INT, INT, NUMBER, NUMBER, BOOL, TEXT, ACTOR, ACTOR, this.pick(this.enums), this.enums[0]]);
+    return this.maybe(0.04, () => this.triggerType()) ?? this.pick([INT, INT, INT, NUMBER, NUMBER, BOOL, TEXT, ACTOR, ACTOR, this.pick(this.enums), this.enums[0]]);
   }
 
   plainType() {

@@ -176,10 +176,36 @@ export function call(type, scope, draft, kinds = ["def", "value", "curve", "line
   return { op: "call", type, name: formula.name, args, order: byName ? undefined : formula.params.map(({ name }) => name) };
 }
 
+/** The compiler may refuse a constant key that has no row, so the key of a table of `int` rows always reads the clock or a stat. */
+function rowNumber(scope) {
+  const { draft } = scope;
+  const moving = place(scope, ({ type }) => type.kind === "int") ?? { op: "now", type: INT };
+  const sum = arithmetic(INT, "+", moving, exact(INT, scope));
+  return draft.chance(0.85) ? arithmetic(INT, "%", sum, literal(INT, draft.pick([3, 3, -3]))) : sum;
+}
+
+function lookupIn(table, scope) {
+  const keyFor = (axis) => {
+    if (axis.kind !== "int") return given(axis, scope);
+    return scope.draft.chance(0.25) ? literal(INT, scope.draft.pick(table.rows).key) : rowNumber(scope);
+  };
+  return { op: "lookup", type: table.type, table: table.name, keys: table.axes.map(keyFor) };
+}
+
+/** `happened(ROW)`, which can be read and written. A bare row may turn out to mean an earlier table. */
+export function happened(scope) {
+  const { draft } = scope;
+  const type = scope.walled || draft.hasOwnHappened ? undefined : draft.triggerType();
+  if (!type) return undefined;
+  const rows = draft.thinned(draft.all("event", "action", "outcome")).filter(({ name }) => type.members.includes(name));
+  const bare = draft.maybe(0.4, () => draft.pick(rows));
+  return { op: "happened", type: BOOL, of: bare ? { ...literal(type, bare.name), bare: true } : exact(type, scope) };
+}
+
 function lookup(type, scope, draft) {
   const usable = (table) => (!scope.walled || table.stateless) && table.axes.every((axis) => canMake(axis, scope));
   const table = draft.pick(draft.all("table").filter((candidate) => same(candidate.type, type) && usable(candidate)));
-  return table && { op: "lookup", type, table: table.name, keys: table.axes.map((axis) => given(axis, scope)) };
+  return table && lookupIn(table, scope);
 }
 
 function field(type, scope, draft) {
@@ -291,7 +317,8 @@ const FORMS = {
     [3, chain],
     [2, (_, scope) => nearBound(scope)],
     [1, (type, scope) => ({ op: "not", type, of: exact(BOOL, scope) })],
-    [2.5, (type, scope) => (canMake(ACTOR, scope) ? { op: "has", type, who: visibleActor(scope), tag: tagOf(scope) } : undefined)],
+    [2.5, (type, scope) => (canMake(ACTOR, scope) ? { op: "has", type, negated: scope.draft.chance(0.3), who: visibleActor(scope), tag: tagOf(scope) } : undefined)],
+    [1, (_, scope) => happened(scope)],
     [0.8, (type, scope, draft) => {
       const item = makeable(scope, () => draft.scalarType());
       return { op: "oneOf", type, negated: draft.chance(0.3), item: exact(item, scope), choices: draft.several(2, 3, () => given(item, scope)) };

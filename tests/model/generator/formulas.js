@@ -1,9 +1,10 @@
 // Declares what expressions call or look up. Each sees only those before it, so nothing is recursive.
 
-import { ACTOR, BOOL, INT, NUMBER, TEXT } from "../types.js";
-import { canMake, compare, exact, given, literal, narrowing, numeric, place, templateParts } from "./expressions.js";
+import { ACTOR, BOOL, INT, NUMBER, TEXT, isNumeric } from "../types.js";
+import { arithmetic, canMake, compare, exact, given, happened, literal, narrowing, numeric, place, templateParts, variable } from "./expressions.js";
 import { Scope } from "./scope.js";
 import { binding } from "./statements.js";
+import { cell, declareTable } from "./tables.js";
 
 export const SELF = { name: "self", type: ACTOR };
 
@@ -13,25 +14,12 @@ function declareCurve(draft) {
   draft.declare({ kind: "curve", name: draft.fresh("slope"), type: NUMBER, params: [{ name: "x", type: NUMBER }], points, stateless: true });
 }
 
-/** A table or reaction cell: mostly a plain value. Text cells are always plain. */
-export function cell(type, scope) {
-  const { draft } = scope;
-  return type.kind !== "text" && draft.chance(0.25) ? given(type, scope) : { ...literal(type, draft.value(type)), bare: true };
-}
-
-function declareTable(draft) {
-  const stateless = draft.chance(0.6);
-  const scope = new Scope(draft, { depth: 1, walled: stateless });
-  const simple = (type) => !type.of && !type.fields && type.kind !== "actor";
-  const record = draft.maybe(0.7, () => draft.pick(draft.records.filter(({ fields }) => fields.every((field) => simple(field.type)))));
-  const type = record ?? draft.pick([INT, INT, NUMBER, BOOL, TEXT, draft.enums[0]]);
-  const axes = draft.several(1, record ? 1 : 2, () => (!record && draft.chance(0.3) ? ACTOR : draft.pick(draft.enums)));
-  const hasDefault = !record && draft.chance(axes.includes(ACTOR) ? 1 - draft.risk * 8 : 0.3);
-  const listed = (axis) => draft.shuffled(axis.members ?? draft.actorNames).filter((_, index) => index === 0 || !hasDefault || draft.chance(0.7));
-  const header = record?.fields.map(({ name }) => name) ?? (axes[1] ? listed(axes[1]) : ["amount"]);
-  const rows = listed(axes[0]).map((key) => ({ key, cells: header.map((_, index) => cell(record?.fields[index].type ?? type, scope)) }));
-  const fallback = hasDefault ? literal(type, draft.value(type)) : undefined;
-  draft.declare({ kind: "table", name: draft.fresh("chart"), type, axes, header, rows, default: fallback, stateless });
+/** A table, and a `def` by which the host can look into it. */
+function declareTableAndReader(draft) {
+  const table = declareTable(draft);
+  const params = table.axes.map((type) => ({ name: draft.fresh("p"), type }));
+  const fallback = { op: "lookup", type: table.type, table: table.name, keys: params.map(variable) };
+  draft.declare({ kind: "def", name: draft.fresh("consult"), type: table.type, params, stateless: table.stateless, steps: [], fallback });
 }
 
 /**
@@ -100,20 +88,48 @@ function declareLines(draft) {
   draft.declare({ kind: "lines", name: draft.fresh("talk"), type: TEXT, ...head, lines: draft.shuffled(lines) });
 }
 
+/** A side of `<=` that is plainly a constant or plainly not, since progress depends on which. */
+function side(scope) {
+  const { draft } = scope;
+  const number = () => literal(INT, draft.int(-1, 12));
+  const stored = () => place(scope, ({ type }) => isNumeric(type));
+  const constant = draft.pick(draft.all("const").filter(({ type }) => isNumeric(type)));
+  const plus = (left) => arithmetic(left.type, "+", left, number());
+  return draft.first([
+    [3, number],
+    [1, () => constant && { op: "const", type: constant.type, name: constant.name }],
+    [1, () => plus(number())],
+    [4, stored],
+    [1, () => plus(stored())],
+    [0.5, () => ({ op: "now", type: INT })],
+  ]);
+}
+
 function goal(scope, ops) {
   const { draft } = scope;
   const op = draft.maybe(0.4, () => draft.pick(ops));
   if (op) return { op, type: BOOL, links: draft.several(2, 3, () => goal(scope, ops.filter((other) => other !== op))) };
   if (draft.chance(0.2)) return { op: "not", type: BOOL, of: exact(BOOL, scope) };
+  if (draft.chance(0.25)) return compare("<=", side(scope), side(scope));
+  const story = draft.maybe(0.12, () => happened(scope));
+  if (story) return story;
   const reached = draft.chance(0.4) ? place(scope, ({ type }) => type === INT) : numeric(scope);
   return compare(">=", reached, draft.chance(0.7) ? literal(INT, draft.int(3, 12)) : numeric(scope));
 }
 
 function declareSome(draft, low, high) {
-  draft.several(low, high, () => draft.pick([declareDef, declareDef, declareDef, declareValue, declareValue, declareTable, declareCurve])(draft));
+  draft.several(low, high, () => draft.pick([declareDef, declareDef, declareDef, declareValue, declareValue, declareTableAndReader, declareTableAndReader, declareCurve])(draft));
+}
+
+/** A `def` that is called just as the built-in `happened` is. */
+function declareOwnHappened(draft) {
+  const params = [{ name: draft.fresh("p"), type: draft.triggerType() ?? INT }];
+  const fallback = exact(BOOL, new Scope(draft, { variables: params, depth: 1, walled: true }));
+  draft.declare({ kind: "def", name: "happened", type: BOOL, params, stateless: true, steps: [], fallback });
 }
 
 export function declareFormulas(draft) {
+  if (draft.hasOwnHappened) declareOwnHappened(draft);
   declareSome(draft, 2, 5);
   for (const unlock of draft.all("unlock")) {
     unlock.when = goal(new Scope(draft, { depth: 1 }), ["and", "or"]);

@@ -73,7 +73,7 @@ const FORMS = {
   compare: (node) => [COMPARISON, `${print(node.left, FALLBACK)} ${node.operator} ${print(node.right, FALLBACK)}`],
   oneOf: (node) => membership(node, `(${commas(node.choices)})`),
   within: (node) => membership(node, printSet(node.set)),
-  has: (node) => [COMPARISON, `${print(node.who, FALLBACK)} has ${print(node.tag)}`],
+  has: (node) => [COMPARISON, `${print(node.who, FALLBACK)} ${node.negated ? "not has" : "has"} ${print(node.tag)}`],
   fallback: (node) => [FALLBACK, `${print(node.left, SUM)} ?? ${print(node.right, FALLBACK)}`],
   arithmetic({ operator, left, right }) {
     const level = "+-".includes(operator) ? SUM : PRODUCT;
@@ -86,6 +86,7 @@ const FORMS = {
   lookup: (node) => [ATOM, node.table + keyed(node.keys)],
   chance: ofOne,
   handle: ofOne,
+  happened: ofOne,
   unlocked: ofOne,
   hint: ofOne,
   progress: ofOne,

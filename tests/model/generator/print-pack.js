@@ -28,9 +28,11 @@ const node = (head, children) => [`${head} {`, ...children.flat().map((line) => 
 const statements = (body) => body.flatMap((statement) => STATEMENTS[statement.op](statement));
 const optionalNode = (head, children) => (children.length > 0 ? node(head, children) : [head]);
 const then = (body) => (body.length > 0 ? node("then", statements(body)) : []);
-const row = (it) => (it.wasInBlock ? [words(it.key, it.cells.map(cell)), ...wasLine(it.key, it.was)] : [words(it.key, it.cells.map(cell), was(it))]);
+const rowWords = (it) => words(it.quoted ? quoted(`${it.key}`) : it.key, it.column, it.cells.map(cell));
+const row = (it) => (it.wasInBlock ? [rowWords(it), ...wasLine(it.key, it.was)] : [words(rowWords(it), was(it))]);
 const members = (head, names, { membersWere = {} }) => optionalNode(words(head, names), names.flatMap((name) => wasLine(name, membersWere[name])));
-const grid = (corner, { header, rows }) => [words(corner, header), ...rows.flatMap(row)];
+const rowsOf = (it) => it.numbered ?? it.axes?.[0].name ?? "trigger";
+const grid = (it) => [words(rowsOf(it), it.header), ...it.rows.flatMap(row)];
 
 const write = ({ op, place, value }) => words(op, code(place), code(value));
 const membership = ({ op, who, tag }) => words(op, code(who), code(tag));
@@ -54,6 +56,11 @@ const STATEMENTS = {
   emit: invocation,
   run: invocation,
   do: invocation,
+  doRow: (statement) => words("do", code(statement.row)),
+  sendRow: (step) => words(step.verb, code(step.row)),
+  check: ({ condition }) => words("check", code(condition)),
+  expect: invocation,
+  "expect-no": invocation,
   schedule: invocation,
   cancel: invocation,
   spawn: (statement) => words("spawn", statement.name, properties(statement, ["like"])),
@@ -78,13 +85,13 @@ function option(it) {
 }
 
 function table(it) {
-  const [rows, columns] = it.axes.map(({ name }) => name);
-  return node(words("table", typed(it), `rows=${rows}`, columns && `columns=${columns}`, it.default && `default=${cell(it.default)}`), grid(rows, it));
+  const columns = it.axes[1]?.name;
+  return node(words("table", typed(it), `rows=${rowsOf(it)}`, columns && `columns=${columns}`, it.default && `default=${cell(it.default)}`), grid(it));
 }
 
 function reactions(it) {
   const changes = code({ op: "read", stat: it.changes, keys: it.keys });
-  return node(words("reactions", it.name, `by=${it.by} changes=${changes} among=${it.among}`, properties(it, ["where", "default"])), grid("trigger", it));
+  return node(words("reactions", it.name, `by=${it.by} changes=${changes} among=${it.among}`, properties(it, ["where", "default"]), flag(it, "once")), grid(it));
 }
 
 const event = (it) => (it.implied ? [] : node(words(it.kind, it.name, params(it)), [wasLines(it.params), statements([...(it.guards ?? []), ...it.body])]));
@@ -119,6 +126,8 @@ const DECLARATIONS = {
   on: (it) => node(words("on", it.trigger, it.id && `id=${it.id}`, properties(it, ["when"])), statements(it.body)),
   every: (it) => node(words("every", it.period, it.id && `id=${it.id}`), statements(it.body)),
   patch: (it) => node(words("patch", it.name), statements(it.body)),
+  scenario: (it) => node(words("scenario", quoted(it.name), `seed=${it.seed}`), statements(it.body)),
+  playstyle: (it) => node(words("playstyle", it.name, `steps=${it.moves}`), [node("move", statements(it.body))]),
   retired: ({ what, within, target }) => [words("retired", what, within ? [within, target].join(what === "member" ? "::" : ".") : target)],
   comment: ({ text }) => [`// ${text}`],
   decision: (it) => node(words("decision", it.name, params(it)), [statements(it.lets), ...it.options.map(option)]),
@@ -142,7 +151,7 @@ function extended(it) {
     (it.kind === "lines" && split("lines", 1, (last) => last.map(line))) ||
     split("options", 1, (last) => last.map(option)) ||
     split("points", 2, points) ||
-    split("rows", 1, (rows) => grid(it.axes?.[0].name ?? "trigger", { ...it, rows })) ||
+    split("rows", 1, (rows) => grid({ ...it, rows })) ||
     split("modifiers", 0, (last) => modifiers({ modifiers: last })) ||
     (it.steps?.at(-1)?.op === "case" && split("steps", 1, statements)) ||
     (it.guards?.every(({ op }) => op === "require") && split("guards", 0, statements)) ||

@@ -1,12 +1,11 @@
 // Declares what changes the world: events, routines, decisions, reactions, rules and thresholds.
 
 import { ACTOR, BOOL, INT, TEXT, enumOf, isNumeric, optional } from "../types.js";
-import { arithmetic, compare, exact, itemType, key, literal, narrowing, nearBound, numeric, place, setOf, variable } from "./expressions.js";
-import { SELF, cell, signature } from "./formulas.js";
-import { Scope } from "./scope.js";
+import { arithmetic, compare, exact, happened, itemType, literal, narrowing, nearBound, numeric, place, setOf, variable } from "./expressions.js";
+import { SELF, signature } from "./formulas.js";
+import { fillReactions } from "./reactions.js";
+import { ruleScope } from "./scope.js";
 import { binding, block, despawn, musing } from "./statements.js";
-
-const ruleScope = (draft, variables) => new Scope(draft, { variables, rolls: true, depth: 2 });
 
 function bindings(scope, most) {
   const lets = scope.draft.several(0, most, () => {
@@ -56,33 +55,10 @@ function declareDecision(draft) {
   return { name, params: [{ name: "who", type: ACTOR }, { name: "choice", type: choice }, ...candidates] };
 }
 
-function declareReactions(draft) {
-  const name = draft.fresh("feeling");
-  const changes = draft.pick(draft.all("stat").filter(({ type }) => isNumeric(type)));
-  const sorter = draft.pick(draft.all("stat").filter(({ type, keys }) => keys.length === 0 && type.kind !== "list" && (type.of ?? type).kind === "enum"));
-  const [by, columns] = draft.pick([["actor", draft.actorNames], ["tag", draft.tagType.members], [sorter.name, (sorter.type.of ?? sorter.type).members]]);
-  const fallback = draft.maybe(by === "tag" ? 0 : 0.3, () => literal(INT, draft.int(-1, 2)));
-  const header = draft.shuffled(columns).filter((_, index) => index === 0 || (by === sorter.name && !fallback) || draft.chance(0.7));
-
-  const implied = draft.several(0, 1, () => draft.declare({ kind: "event", name: draft.fresh("news"), params: [], guards: [], body: [], implied: true }));
-  const others = draft.shuffled(draft.all("event", "action", "outcome")).filter((each) => !implied.includes(each)).slice(0, draft.int(1, 3));
-  const triggers = [...implied, ...others];
-  const triggerType = enumOf(`${name}-trigger`, triggers.map((each) => each.name));
-  const shared = ruleScope(draft, [{ name: "trigger", type: triggerType }, SELF]).with({ depth: 1 });
-  const paramsOf = (trigger) => trigger.params.map((param) => (param.name === "self" ? { ...param, name: "doer" } : param));
-  const common = triggers.every(({ kind }) => kind === "action") ? shared.bind("doer", ACTOR) : shared;
-  draft.declare({
-    kind: "reactions", name, by, header, default: fallback,
-    changes: changes.name,
-    keys: changes.keys.map((type) => key(type, common)),
-    among: draft.pick([...draft.tagNames, "actors"]),
-    where: draft.maybe(0.3, () => exact(BOOL, common)),
-    rows: triggers.map((trigger) => {
-      const scope = shared.with({ variables: [...shared.variables, ...paramsOf(trigger)] });
-      return { key: trigger.name, implies: trigger.implied, cells: header.map(() => (draft.chance(0.5) ? literal(INT, draft.int(-3, 2)) : cell(changes.type, scope))) };
-    }),
-  });
-  return { name, params: [{ name: "who", type: ACTOR }, { name: "trigger", type: triggerType }, { name: "delta", type: changes.type }] };
+/** An event by which the host names a row, to be queued by `do`. */
+function declareChooser(draft, { type }) {
+  const param = { name: draft.fresh("p"), type };
+  draft.declare({ kind: "event", name: draft.fresh("choose"), params: [param], guards: [], body: [{ op: "doRow", row: variable(param) }] });
 }
 
 /** A condition that is likely to turn true and false again as a script runs. */
@@ -95,6 +71,7 @@ function wavering(scope) {
     [4, () => compare(order(), stored(), literal(INT, draft.int(1, 6)))],
     [1, () => compare(order(), stored(), stored())],
     [1, () => nearBound(scope)],
+    [1.5, () => happened(scope)],
     [4, () => exact(BOOL, scope)],
     [0.7, () => compare(draft.pick([order(), "=="]), now, arithmetic(INT, "+", exact(INT, scope), literal(INT, draft.int(1, 40))))],
     [0.5, () => compare("<", arithmetic(INT, "%", now, literal(INT, draft.int(2, 9))), literal(INT, 2))],
@@ -142,6 +119,7 @@ export function declarePatch(draft) {
 export function declareRules(draft) {
   draft.several(2, 3, () => draft.declare({ kind: "outcome", name: draft.fresh("told"), params: draft.params(1, 3) }));
   const events = [
+    ...draft.all("event").filter(({ implied }) => !implied),
     ...draft.several(2, 3, () => draft.declare({ kind: "event", name: draft.fresh("happen"), params: draft.params(0, 3) })),
     ...draft.several(1, 2, () => draft.declare({ kind: "action", name: draft.fresh("act"), params: [SELF, ...draft.params(0, 2)] })),
   ];
@@ -156,12 +134,17 @@ export function declareRules(draft) {
   const implicit = draft.several(1, 2, () => declareDecision(draft));
   routines("open", 2);
   for (const event of events) fillEvent(draft, event);
+  for (const table of draft.all("reactions")) {
+    const [outcome, rows] = fillReactions(draft, table);
+    implicit.push(outcome);
+    draft.several(0, 2, () => declareRule(draft, rows));
+    if (table.sendable && draft.chance(0.6)) declareChooser(draft, table);
+  }
   implicit.push(
-    ...draft.several(0, 2, () => declareReactions(draft)),
     { name: "unlocked", params: [{ name: "id", type: draft.unlockType }] },
     { name: "refused", params: [{ name: "who", type: optional(ACTOR) }] },
   );
-  draft.several(1, 5, () => declareRule(draft, draft.pick([...draft.all("event", "action", "outcome"), ...implicit])));
+  draft.several(1, 5, () => declareRule(draft, draft.pick([...draft.thinned(draft.all("event", "action", "outcome")), ...implicit])));
   draft.several(0, 2, () => declareRule(draft));
   for (const unlock of draft.all("unlock")) unlock.body = block(ruleScope(draft, []), 0, 2, 1);
   draft.several(1, 4, () => declareThreshold(draft));

@@ -36,3 +36,5 @@ export class Scope {
     return shadowed?.name ?? draft.fresh("v");
   }
 }
+
+export const ruleScope = (draft, variables) => new Scope(draft, { variables, rolls: true, depth: 2 });

@@ -45,11 +45,20 @@ function spareLine(draft, actors) {
   return spare && (spare.kind === "event" ? callLine(draft, "send", spare, actors) : setLine(draft, actors, spare));
 }
 
+/** Sends a row of a reactions table, and often one of the last few, so that rows come up again. */
+function rowLine(draft, actors) {
+  const rows = draft.pick(draft.all("reactions"))?.rows ?? [];
+  const row = draft.pick(draft.chance(0.3) ? rows.slice(-3) : rows);
+  const event = draft.all("event", "action").find(({ name }) => name === row?.key);
+  return event && callLine(draft, "send", event, actors);
+}
+
 function goodLine(draft, actors) {
-  const call = (verb, ...kinds) => callLine(draft, verb, draft.pick(draft.all(...kinds)), actors);
+  const call = (verb, ...kinds) => callLine(draft, verb, draft.pick(draft.thinned(draft.all(...kinds))), actors);
   const spawned = actors.filter((actor) => !draft.actorNames.includes(actor));
   return draft.first([
     [10, () => call("send", "event", "action")],
+    [4, () => rowLine(draft, actors)],
     [1.5, () => call("preview", "event", "action")],
     [4, () => call("query", "def", "value", "decision")],
     [0.7, () => ({ query: "unlocks" })],
@@ -88,7 +97,7 @@ function spoiled(draft, line) {
 
 /** Random lines of every verb. A line that would run away is left out, so the script may come out short. */
 export function generateScript(model, seed, length = 60) {
-  const draft = Draft.over(model.pack.declarations, seed);
+  const draft = Draft.over(model.declarations, seed);
   const steps = [];
   let runaways = 0;
   while (steps.length < length && runaways < 6) {

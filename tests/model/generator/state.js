@@ -2,6 +2,7 @@
 
 import { ACTOR, BOOL, INT, NUMBER, TEXT, emptyValue, enumOf, hasComputedBound, isNumeric, listOf, optional, recordOf } from "../types.js";
 import { apply, arithmetic, exact, literal, variable } from "./expressions.js";
+import { planReactions } from "./reactions.js";
 import { Scope } from "./scope.js";
 
 function declareTypes(draft) {
@@ -79,6 +80,8 @@ export function describeActor(draft, name) {
 
 export function declareState(draft) {
   draft.actorNames = draft.several(2, 4, () => draft.fresh("hero"));
+  draft.hasOwnHappened = draft.chance(0.08);
+  draft.several(0, draft.pick([2, 3]), () => planReactions(draft));
   declareTypes(draft);
   draft.several(1, 3, () => {
     const type = draft.pick([INT, INT, NUMBER, BOOL, TEXT, draft.enums[0]]);
@@ -90,6 +93,10 @@ export function declareState(draft) {
   declareStat(draft, "stat", draft.pick([draft.enums[0], optional(draft.enums[0])]), 0);
   declareStat(draft, draft.pick(["stat", "fact"]), listOf(draft.plainType()));
   draft.several(2, 6, () => declareStat(draft, draft.pick(["stat", "stat", "fact"]), draft.anyType()));
+  for (const { type } of draft.all("reactions").filter((table) => table.type.members.length > 0)) {
+    if (draft.chance(0.5)) draft.declare({ kind: "stat", name: draft.fresh("s"), type: draft.pick([INT, NUMBER]), keys: draft.shuffled([type, ...draft.subset([INT], 0.3)]) });
+    if (draft.chance(0.5)) declareStat(draft, draft.pick(["stat", "fact"]), draft.pick([type, optional(type)]), 0);
+  }
   draft.several(0, 2, () => declareCapped(draft, draft.pick(["stat", "stat", "fact"])));
   for (const name of draft.actorNames) draft.declare(describeActor(draft, name));
 }

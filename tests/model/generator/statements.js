@@ -1,5 +1,5 @@
 import { ACTOR, BOOL, INT, TEXT, isNumeric } from "../types.js";
-import { argumentsFor, arithmetic, call, canMake, confined, exact, given, itemType, literal, loopOver, narrowing, place, selfOf, tagOf, variable, visibleActor } from "./expressions.js";
+import { argumentsFor, arithmetic, call, canMake, confined, exact, given, happened, itemType, literal, loopOver, narrowing, place, selfOf, tagOf, variable, visibleActor } from "./expressions.js";
 
 /** A `let`, and the scope after it. */
 export function binding(scope) {
@@ -41,7 +41,7 @@ const writable = (scope, wanted) => place(scope, (stat) => wanted(stat.type));
 function invoke(op, kinds, scope, wanted = () => true) {
   const { draft } = scope;
   const own = (target) => target.kind === "outcome" || target.kind === "action" || target.walled || (target.stateless && op !== "cancel");
-  const target = draft.pick(draft.all(...kinds).filter((each) => wanted(each) && (!scope.walled || own(each))));
+  const target = draft.pick(draft.thinned(draft.all(...kinds)).filter((each) => wanted(each) && (!scope.walled || own(each))));
   if (!target) return undefined;
   const args = argumentsFor(op === "cancel" ? draft.subset(target.params, 0.3) : target.params, scope);
   if (scope.walled && target.kind !== "outcome" && !target.stateless) args[target.params[0].name] = selfOf(scope);
@@ -83,6 +83,14 @@ const SIMPLE = [
   [4, (scope) => invoke("emit", ["outcome"], scope)],
   [1.5, (scope) => invoke("run", ["routine"], scope, (finished) => finished.body)],
   [0.8, (scope) => invoke("do", ["event", "action"], scope)],
+  [0.6, (scope, draft) => {
+    const type = scope.walled ? undefined : draft.triggerType(({ sendable }) => sendable);
+    return type && { op: "doRow", row: exact(type, scope) };
+  }],
+  [0.5, (scope, draft) => {
+    const flag = happened(scope);
+    return flag && { op: "set", place: flag, value: draft.chance(0.7) ? literal(BOOL, false) : exact(BOOL, scope) };
+  }],
   [1.5, (scope, draft) => invoke("cancel", TIMED, scope, (target) => draft.scheduled.includes(target.name))],
   [2, (scope, draft) => {
     const statement = invoke("schedule", TIMED, scope);

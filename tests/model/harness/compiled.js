@@ -26,9 +26,11 @@ function tagalong(verb, source, ...options) {
   return result;
 }
 
+const jsonLines = (text) => text.split("\n").filter(Boolean).map((line) => JSON.parse(line));
+
 function diagnose(verb, source, ...options) {
   const { status, stdout, stderr } = tagalong(verb, source, ...options, "--format", "json");
-  const printed = stdout.split("\n").filter(Boolean).map((line) => JSON.parse(line));
+  const printed = jsonLines(stdout);
   const [errors, warnings] = ["error", "warning"].map((wanted) => printed.filter(({ severity }) => severity === wanted));
   if (status !== 0 && errors.length === 0) throw new Rejected([], stdout + stderr);
   return { errors, warnings };
@@ -45,6 +47,16 @@ export function compile(source) {
 export function errorsIn(source, released) {
   if (released) writeFileSync(releasedFile, released.bytes);
   return diagnose("check", source, ...(released ? ["--against", releasedFile] : [])).errors;
+}
+
+/** What `tagalong test` prints, warnings aside. */
+export const scenarioResults = (source) => jsonLines(tagalong("test", source, "--format", "json").stdout).filter(({ severity }) => severity !== "warning");
+
+/** The script of one run of a playstyle. */
+export function playstyleRun(source, style, seed) {
+  const { status, stdout, stderr } = tagalong("sim", source, "--style", style, "--replay", `${seed}`);
+  if (status !== 0) throw Object.assign(new Rejected([], stdout + stderr), { source });
+  return jsonLines(stdout);
 }
 
 export function format(source) {

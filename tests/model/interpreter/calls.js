@@ -12,11 +12,11 @@ import { execute, runRoutine } from "./statements.js";
 function runRules(world, trigger, args) {
   for (const rule of world.all("on", "reactions")) {
     if (rule.kind === "reactions") {
-      react(world, rule, trigger, args);
+      if (react(world, rule, trigger, args)) runRules(world, `${rule.name}-trigger`, { trigger });
     } else if (rule.trigger === trigger) {
       const at = frame(world, `rule ${rule.id}`, rule.params, args);
       if (!holds(rule.when, at)) continue;
-      world.count("on rules run");
+      world.count(trigger.endsWith("-trigger") ? "rules on rows run" : "on rules run");
       execute(rule.body, at);
     }
   }

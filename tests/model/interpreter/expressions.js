@@ -1,8 +1,10 @@
 import { NUMBER } from "../types.js";
 import { FUNCTIONS, OPERATORS, checked, equal, fail, over, plus, rank } from "./arithmetic.js";
-import { callFormula, isUnlocked, lookUp, progress } from "./formulas.js";
+import { flagsName, tableAskedAbout } from "./flags.js";
+import { callFormula, isUnlocked, progress } from "./formulas.js";
 import { loopTurn } from "./frame.js";
 import { rollAmong, rollBetween, rollChance } from "./rolls.js";
+import { lookUp } from "./tables.js";
 
 export const evaluate = (node, at) => FORMS[node.op](node, at);
 export const evaluateAll = (nodes, at) => nodes.map((node) => evaluate(node, at));
@@ -13,6 +15,11 @@ export const evaluateArguments = (params, args, at) =>
   Object.fromEntries(params.map(({ name }) => [name, args[name] ? evaluate(args[name], at) : null]));
 
 export function locate(place, at) {
+  if (place.op === "happened") {
+    const table = tableAskedAbout(place.of, at.world.all("reactions"));
+    if (table.type.name !== place.of.type.name) at.world.count("bare rows that meant an earlier table");
+    return [at.world.named(flagsName(table.name)), null, [evaluate(place.of, at)]];
+  }
   return [at.world.named(place.stat), place.owner ? evaluate(place.owner, at) : null, evaluateAll(place.keys, at)];
 }
 
@@ -105,6 +112,11 @@ const FORMS = {
   const: (node, at) => evaluate(at.world.named(node.name).value, at),
   now: (_, at) => at.world.state.now,
   read: (node, at) => at.world.state.read(...locate(node, at)),
+  happened(node, at) {
+    const flag = at.world.state.read(...locate(node, at));
+    at.world.count(`flags read as ${flag}`);
+    return flag;
+  },
   field: (node, at) => evaluate(node.of, at)[node.name],
   record: (node, at) => evaluateArguments(node.type.fields, node.args, at),
   list: (node, at) => evaluateAll(node.items, at),
@@ -124,7 +136,7 @@ const FORMS = {
   },
   has(node, at) {
     const [who, tag] = evaluateAll([node.who, node.tag], at);
-    return at.world.state.tagged(tag).includes(who);
+    return at.world.state.tagged(tag).includes(who) !== node.negated;
   },
   fallback: (node, at) => evaluate(node.left, at) ?? evaluate(node.right, at),
   arithmetic: (node, at) => checked(OPERATORS[node.operator](...evaluateAll([node.left, node.right], at)), node.type),

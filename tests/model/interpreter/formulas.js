@@ -1,7 +1,7 @@
 // What an expression can call or look up: defs, values, curves, lines, tables and unlocks.
 
 import { NUMBER, isNumeric } from "../types.js";
-import { Failure, checked, clamp, fail, minus, over, plus, times } from "./arithmetic.js";
+import { Failure, checked, clamp, minus, over, plus, times } from "./arithmetic.js";
 import { evaluate, evaluateAll, holds } from "./expressions.js";
 import { behindWall, bind, drawsOf, frame } from "./frame.js";
 import { rollAmong } from "./rolls.js";
@@ -97,16 +97,6 @@ export function callFormula(world, formula, args, wall = null) {
   return { def, value, curve, lines }[formula.kind](formula, behindWall(at, formula.pov ? args.self : wall));
 }
 
-export function lookUp(world, table, [rowKey, columnKey]) {
-  const row = table.rows.find(({ key }) => key === rowKey);
-  const at = frame(world);
-  if (table.type.kind === "record") {
-    return Object.fromEntries(table.header.map((field, index) => [field, evaluate(row.cells[index], at)]));
-  }
-  const cell = row?.cells[table.axes.length === 2 ? table.header.indexOf(columnKey) : 0] ?? table.default;
-  return cell ? evaluate(cell, at) : fail("unlisted-actor");
-}
-
 export const isUnlocked = (world, name) => world.state.recall(`unlock ${name}`, null) === true;
 
 function linkProgress(link, at) {
@@ -118,11 +108,24 @@ function linkProgress(link, at) {
   }
 }
 
+function isConstant(node) {
+  if (node.op === "arithmetic") return isConstant(node.left) && isConstant(node.right);
+  return node.op === "literal" || node.op === "const";
+}
+
+/** Whether a comparison says that something must grow to a goal, which `deaths <= 3` does not. */
+function isGoal({ operator, left, right }) {
+  if (operator === "<=") return isNumeric(left.type) && (isConstant(left) || !isConstant(right));
+  return operator === ">=" && isNumeric(left.type);
+}
+
 function conditionProgress(node, at) {
   if (node.op === "and") return over(node.links.reduce((sum, link) => plus(sum, linkProgress(link, at)), 0), node.links.length);
   if (node.op === "or") return Math.max(...node.links.map((link) => linkProgress(link, at)));
-  if (node.operator === ">=" && isNumeric(node.left.type)) {
-    const [have, need] = evaluateAll([node.left, node.right], at);
+  if (isGoal(node)) {
+    const sides = evaluateAll([node.left, node.right], at);
+    const [have, need] = node.operator === ">=" ? sides : sides.reverse();
+    if (node.operator === "<=" && have > 0 && have < need) at.world.count("progress towards a `<=`");
     if (need > 0) return clamp(over(have, need), 0, 1);
   }
   return Number(evaluate(node, at));

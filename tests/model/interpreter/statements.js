@@ -65,6 +65,10 @@ const STATEMENTS = {
     const [event, args] = targetAndArguments(statement, at);
     at.world.queue.push({ event, args });
   },
+  doRow({ row }, at) {
+    at.world.count("rows queued by an expression");
+    at.world.queue.push({ event: at.world.named(evaluate(row, at)), args: {} });
+  },
   schedule(statement, at) {
     const { state } = at.world;
     const ticks = evaluate(statement.ticks, at);

@@ -1,5 +1,6 @@
 import { fail } from "./arithmetic.js";
 import { boundNewcomers, withinBounds } from "./bounds.js";
+import { flagFacts } from "./flags.js";
 import { FormerNames } from "./former-names.js";
 import { State } from "./state.js";
 
@@ -26,8 +27,9 @@ export class World {
   constructor(pack, seed) {
     this.pack = pack;
     this.seed = seed;
-    this.byName = new Map(pack.declarations.map((declaration) => [declaration.name, declaration]));
-    this.formerNames = new FormerNames(pack);
+    this.declarations = [...pack.declarations, ...flagFacts(pack)];
+    this.byName = new Map(this.declarations.map((declaration) => [declaration.name, declaration]));
+    this.formerNames = new FormerNames(this);
     this.state = this.declaredState();
     boundNewcomers(this, [null, ...this.state.actors]);
     this.newGame = this.state.copy();
@@ -54,7 +56,7 @@ export class World {
   }
 
   all(...kinds) {
-    return this.pack.declarations.filter(({ kind }) => kinds.includes(kind));
+    return this.declarations.filter(({ kind }) => kinds.includes(kind));
   }
 
   count(what, times = 1) {

@@ -3,7 +3,7 @@ import { decode, encode } from "../harness/packed.js";
 import { expectSame } from "../harness/trial.js";
 
 /** Failures of the rules themselves. A wrong name or a missing argument has no packed form. */
-const RULE_FAILURES = ["overflow", "division-by-zero", "out-of-range", "unlisted-actor", "declared-actor", "duplicate-actor"];
+const RULE_FAILURES = ["overflow", "division-by-zero", "out-of-range", "unlisted-actor", "missing-row", "declared-actor", "duplicate-actor"];
 
 const hasPackedForm = ({ line, output }) => !("actors" in line) && (!output.error || RULE_FAILURES.includes(output.error.code));
 

@@ -1,6 +1,6 @@
 import { Editor } from "../generator/edits/editor.js";
 import { HARMLESS } from "../generator/edits/harmless.js";
-import { CARELESS_REMOVALS, RETIREMENTS } from "../generator/edits/removals.js";
+import { CARELESS_REMOVALS, RETIREMENTS, retireFlagsOf } from "../generator/edits/removals.js";
 import { CARELESS_RENAMES, RENAMES } from "../generator/edits/renames.js";
 import { ADDITIONS, CHANGED_STARTS } from "../generator/edits/starts.js";
 import { EDITABLE } from "../generator/pack.js";
@@ -11,7 +11,8 @@ import { expectSame } from "../harness/trial.js";
 
 /** An edit of many kinds at once, with each `was` and `retired` that it needs. */
 function editWithCare(pack, seed) {
-  return new Editor(pack, seed).apply(RETIREMENTS, 0, 2).apply(CHANGED_STARTS, 1, 5).apply(ADDITIONS, 1, 4).apply(HARMLESS, 0, 2).apply(RENAMES, 0, 6);
+  const editor = new Editor(pack, seed).apply(RETIREMENTS, 0, 2).apply(CHANGED_STARTS, 1, 5).apply(ADDITIONS, 1, 4).apply(HARMLESS, 0, 2);
+  return editor.apply(RENAMES, 0, 6).apply([retireFlagsOf(pack)], 1);
 }
 
 function countAll(count, { counts }) {
@@ -24,7 +25,7 @@ export const edits = {
     "written values kept at their old start", "unwritten values that followed the new rules", "memberships that followed the new rules",
     "new values bounded against the loaded world", "written values moved by a changed bound", "written values left beyond an unchanged bound",
     "spawned actors that gave up a name", "retired things dropped", "timers loaded", "patches run", "rolls of renamed rules",
-    "saves that skipped a release", "edits: renamed a second time",
+    "saves that skipped a release", "edits: renamed a second time", "edits: flags removed",
   ],
   generate: EDITABLE,
   check(trial, count) {

@@ -11,6 +11,7 @@ export { harmless, renames } from "./harmless.js";
 export { merges } from "./merges.js";
 export { naming } from "./naming.js";
 export { patches } from "./patches.js";
+export { rehearsals } from "./rehearsals.js";
 export { saves } from "./saves.js";
 export { splits } from "./splits.js";
 export { transactions } from "./transactions.js";

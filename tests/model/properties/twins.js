@@ -26,8 +26,10 @@ function doorTo({ kind, name, params, walled }) {
 
 /** The pack without the rules outside the wall, which may rightly tell the observer anything. */
 function withOnlyWalledRules({ declarations }) {
-  const kept = declarations.filter(({ kind }) => !["on", "every", "threshold", "reactions"].includes(kind)).map((declaration) => {
+  const kept = declarations.filter(({ kind }) => !["on", "every", "threshold"].includes(kind)).map((declaration) => {
     if (declaration.kind === "unlock") return { ...declaration, when: literal(BOOL, false) };
+    // Other rules may use a table's rows as an enum, so it stays, and nobody reacts.
+    if (declaration.kind === "reactions") return { ...declaration, where: literal(BOOL, false) };
     const isOutside = ["event", "action"].includes(declaration.kind) && !isAsking(declaration);
     return isOutside ? { ...declaration, guards: [], body: [], implied: false } : declaration;
   });

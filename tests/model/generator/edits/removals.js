@@ -1,7 +1,9 @@
 // Edits that take away a place for something that a save may hold. Each returns the `retired` lines that allow it.
 
+import { flagFacts } from "../../interpreter/flags.js";
 import { BOOL, INT, TEXT, isNumeric, listOf } from "../../types.js";
 import { isScalar } from "../state.js";
+import { toggleOnce } from "./starts.js";
 
 /** Removes a declaration that no rule mentions. */
 export function discard(editor, declaration) {
@@ -89,6 +91,15 @@ const withRetired = (removal) => (editor) => {
   }
 };
 
+/** A table's flags go with its `once=` or with the last `happened` that asks about it, so many an edit can remove them. */
+export const retireFlagsOf = (earlier) =>
+  withRetired((editor) => {
+    const kept = flagFacts(editor).flatMap(({ name, was }) => [name, ...was]);
+    const gone = flagFacts(earlier).filter(({ name }) => !kept.includes(name));
+    if (gone.length > 0) editor.note("flags removed");
+    return gone.flatMap(retirementsOf);
+  });
+
 function narrowType(editor) {
   const stat = editor.pick(editor.spares("stat", "fact").filter(({ type }) => type.kind === "number" || (type.kind === "optional" && isScalar(type.of))));
   if (!stat) return;
@@ -111,4 +122,4 @@ function turnStatIntoFactOrBack(editor) {
 }
 
 export const RETIREMENTS = REMOVALS.map(withRetired);
-export const CARELESS_REMOVALS = [...REMOVALS, narrowType, turnAbilityIntoTag, turnAbilityIntoTag, turnStatIntoFactOrBack];
+export const CARELESS_REMOVALS = [...REMOVALS, toggleOnce, narrowType, turnAbilityIntoTag, turnAbilityIntoTag, turnStatIntoFactOrBack];

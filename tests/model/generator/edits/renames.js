@@ -1,8 +1,8 @@
 import { nameOf, renamableParts } from "../../interpreter/former-names.js";
 import { copyTree } from "../tree.js";
 
-/** The generator writes these names itself, and `me` stands for more than one thing. */
-const FIXED_NAMES = ["crossed", "mused", "me"];
+/** The generator writes these names itself, `me` stands for more than one thing, and `happened` is also a kind of expression. */
+const FIXED_NAMES = ["crossed", "mused", "me", "happened"];
 
 function sortOf(part, declaration) {
   if (part === declaration) return part.kind;

@@ -91,5 +91,12 @@ function turnTagIntoAbility(editor) {
   editor.note("tag turned into an ability");
 }
 
-export const CHANGED_STARTS = [changeDefault, changeDefault, changeActor, changeActor, changeFixedBound, changeComputedBound];
+export function toggleOnce(editor) {
+  const table = editor.pick(editor.all("reactions"));
+  if (!table) return;
+  table.once = !table.once;
+  editor.note("`once=` given or taken");
+}
+
+export const CHANGED_STARTS = [toggleOnce, changeDefault, changeDefault, changeActor, changeActor, changeFixedBound, changeComputedBound];
 export const ADDITIONS = [addCappedStat, addCappedStat, addActor, addActor, addPatch, addPatch, addMember, addField, addParameter, widenType, turnTagIntoAbility];
