@@ -28,11 +28,16 @@ const node = (head, children) => [`${head} {`, ...children.flat().map((line) => 
 const statements = (body) => body.flatMap((statement) => STATEMENTS[statement.op](statement));
 const optionalNode = (head, children) => (children.length > 0 ? node(head, children) : [head]);
 const then = (body) => (body.length > 0 ? node("then", statements(body)) : []);
-const rowWords = (it) => words(it.quoted ? quoted(`${it.key}`) : it.key, it.column, it.cells.map(cell));
-const row = (it) => (it.wasInBlock ? [rowWords(it), ...wasLine(it.key, it.was)] : [words(rowWords(it), was(it))]);
+const row = (it) => (it.wasInBlock ? [words(it.key, it.cells.map(cell)), ...wasLine(it.key, it.was)] : [words(it.spelling ?? it.key, it.cells.map(cell), was(it))]);
 const members = (head, names, { membersWere = {} }) => optionalNode(words(head, names), names.flatMap((name) => wasLine(name, membersWere[name])));
 const rowsOf = (it) => it.numbered ?? it.axes?.[0].name ?? "trigger";
-const grid = (it) => [words(rowsOf(it), it.header), ...it.rows.flatMap(row)];
+
+function pairs(it) {
+  const line = (rowKey, columnKey, last) => words(it.columnFirst ? [columnKey, rowKey] : [rowKey, columnKey], last);
+  return [line(rowsOf(it), ...it.header), ...it.rows.map((each) => line(each.spelling ?? each.key, each.column, cell(each.cells[0])))];
+}
+
+const grid = (it) => (it.paired ? pairs(it) : [words(rowsOf(it), it.header), ...it.rows.flatMap(row)]);
 
 const write = ({ op, place, value }) => words(op, code(place), code(value));
 const membership = ({ op, who, tag }) => words(op, code(who), code(tag));
