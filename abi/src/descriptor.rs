@@ -6,6 +6,7 @@ use crate::layout::{Word, high, low, pair};
 use crate::limits::KEYS;
 
 /// A generated function's index in the module's table, or 0. It takes the address of its arguments and gives a word.
+/// It is also told the index, so that one function can stand for all the rows of a table.
 pub type Entry = u32;
 /// The address of a [`Type`].
 pub type TypeRef = u32;

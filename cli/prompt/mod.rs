@@ -187,7 +187,10 @@ impl Vocabulary {
             written.strip_suffix(']').and_then(|written| written.split_once('[')).unwrap_or((written, ""));
         let keys: Vec<&str> =
             bracketed.split(',').map(str::trim).filter(|key| !key.is_empty()).chain(keys.iter().copied()).collect();
-        let (actor, name) = written.rsplit_once('.').map_or((None, written), |(actor, name)| (Some(actor), name));
+        // A fact such as `story.happened` has a dot of its own.
+        let is_a_fact = self.manifest().state.iter().any(|state| state.name == written);
+        let owned = written.rsplit_once('.').filter(|_| !is_a_fact);
+        let (actor, name) = owned.map_or((None, written), |(actor, name)| (Some(actor), name));
         let (what, kind) = if actor.is_some() { ("stat", StateKind::Stat) } else { ("fact", StateKind::Fact) };
         let among = || self.manifest().state.iter().filter(|state| state.kind == kind);
         let state = among().find(|state| state.name == name).ok_or_else(|| {

@@ -63,6 +63,7 @@ codes! {
         Overshadowed "overshadowed"
         DividesByZero "divides-by-zero"
         BreaksHosts "breaks-hosts"
+        UnrecordedStory "unrecorded-story"
     }
 }
 

@@ -57,7 +57,8 @@ fn each_case_is_read_rightly_or_refused_in_one_message() {
         let rules = std::fs::read_to_string(folder.join("pack.kdl")).unwrap();
         let diagnostics = compile(&PackFiles::find(&folder).unwrap(), Options::default()).diagnostics;
         match (rules.lines().next().unwrap().strip_prefix("// refused: "), &diagnostics[..]) {
-            (Some(text), [only]) if format!("{} {}", only.message, only.help.clone().unwrap_or_default()).contains(text) => {}
+            (Some(text), [only])
+                if format!("{} {}", only.message, only.help.clone().unwrap_or_default()).contains(text) => {}
             (None, []) => _ = Desk::with("").run(&format!("test '{}'", folder.display())).ok().says("ok   "),
             _ => panic!("{}: {diagnostics:#?}", folder.display()),
         }

@@ -1,5 +1,7 @@
 //! The edits that would break a host's calls.
 
+use std::collections::HashSet;
+
 use tagalong_wit::manifest::{Field, Signature};
 
 use super::Comparison;
@@ -34,16 +36,18 @@ impl Comparison<'_> {
             .filter(|slot| matches!(slot.purpose, Purpose::Stat | Purpose::Fact))
             .map(|slot| &slot.named);
         let members = program.types.enums.iter().skip(EnumId::REFUSED_REASON.0 + 1).flat_map(|of| &of.members);
-        let old_names: Vec<&String> = old
+        let old_events: HashSet<&String> = old.events.iter().map(|event| &event.name).collect();
+        let old_names: HashSet<&String> = old
             .state
             .iter()
             .map(|state| &state.name)
             .chain([&old.actors, &old.tags].into_iter().flatten().map(|item| &item.name))
-            .chain(old.enums.iter().flat_map(|of| &of.members))
+            // A renamed row is reported as its event.
+            .chain(old.enums.iter().flat_map(|of| &of.members).filter(|member| !old_events.contains(member)))
             .collect();
         for named in state.chain(&program.actors).chain(program.tags()).chain(members) {
             if let Some(was) =
-                named.was.iter().find(|was| old_names.contains(was)).filter(|_| !old_names.contains(&&named.name))
+                named.was.iter().find(|was| old_names.contains(was)).filter(|_| !old_names.contains(&named.name))
             {
                 self.breaks_hosts(named.span, format!("a host that names `{was}` must now say `{}`", named.name));
             }

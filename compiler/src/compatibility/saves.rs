@@ -12,6 +12,9 @@ use crate::source::Span;
 /// Deeper than any type that the compiler accepts, so only a manifest that lies reaches it.
 const MOST_DEPTH: usize = 64;
 
+/// What follows a table's name in the fact that remembers its rows.
+const HAPPENED: &str = ".happened";
+
 /// A kind of thing that saves hold by name.
 struct Kind<'k> {
     /// As `retired` spells it.
@@ -55,6 +58,7 @@ impl<'a> Comparison<'a> {
         self.thresholds();
         self.state("stat", StateKind::Stat, Purpose::Stat);
         self.state("fact", StateKind::Fact, Purpose::Fact);
+        self.unrecorded_stories();
         self.timers();
         self.patches();
     }
@@ -91,6 +95,29 @@ impl<'a> Comparison<'a> {
                 let keys =
                     if state.keys.is_empty() { String::new() } else { format!(" by `{}`", state.keys.join(", ")) };
                 self.changed_type(word, &state.name, &format!("was `{}`{keys}", state.ty), slot.named.span);
+            }
+        }
+    }
+
+    /// A table that was played without its fact has left no trace of its rows in saves.
+    fn unrecorded_stories(&mut self) {
+        let old = self.old;
+        for fact in self.slots(Purpose::Fact).1 {
+            let names = || fact.was.iter().chain([&fact.name]);
+            let mut tables = names().filter_map(|name| name.strip_suffix(HAPPENED));
+            let played = tables.find(|table| old.members(&format!("{table}-trigger")).is_some());
+            if let Some(table) =
+                played.filter(|_| old.state.iter().all(|state| names().all(|name| *name != state.name)))
+            {
+                self.diagnostics
+                    .add(
+                        Code::UnrecordedStory,
+                        self.place(fact.span),
+                        format!("old saves do not say which rows of `{table}` have happened"),
+                    )
+                    .help(
+                        "they load as if none had; a `patch` can `set \"happened(ROW)\" #true` from what they do hold",
+                    );
             }
         }
     }
@@ -152,12 +179,24 @@ impl<'a> Comparison<'a> {
         if self.is_retired(word, &format!("{owner}{name}")) {
             return;
         }
+        if let Some(table) = name.strip_suffix(HAPPENED) {
+            self.diagnostics
+                .add(Code::BreaksSaves, self.place(*within), format!("old saves hold the fact `{name}`, which is gone"))
+                .help(format!(
+                    "keep `once=#true` on `{table}` or a `happened` of its rows, or give a renamed table `was=`; \
+                     to drop it, write `retired fact {name}`"
+                ));
+            return;
+        }
+        let new: Vec<&Named> = new.iter().copied().filter(|named| !named.name.ends_with(HAPPENED)).collect();
         let near = nearest(name, new.iter().map(|named| named.name.as_str()));
         let likely = new.iter().find(|named| Some(named.name.as_str()) == near || new.len() == 1);
         let new_name = likely.map_or("NEW-NAME", |named| &named.name);
         let is_on_its_own_line = owner.is_empty() || ["-choice::", "-reason::"].iter().any(|end| owner.ends_with(end));
         let rename = if is_on_its_own_line {
             format!("add `was=\"{name}\"` to `{new_name}`")
+        } else if owner.ends_with("-trigger::") {
+            format!("add `{{ was {new_name} {name} }}`, or put `{name}` in the sheet's `was` column")
         } else {
             format!("add `{{ was {new_name} {name} }}`")
         };

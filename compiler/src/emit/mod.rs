@@ -19,7 +19,7 @@ use indexmap::IndexSet;
 use tagalong_abi::descriptor::Entry;
 use tagalong_abi::layout::site;
 
-use crate::ir::{FunctionId, Program, Summaries, TaskId, TaskKind};
+use crate::ir::{EnumId, Expr, ExprKind, FunctionId, Program, Stmt, StmtKind, Summaries, TaskId, TaskKind, Type};
 use crate::limits;
 use crate::source::{FileId, Sources, Span};
 use image::Image;
@@ -37,6 +37,8 @@ enum Form {
     Direct,
     /// By the kernel, through the table, with its arguments in memory.
     Entry,
+    /// By the kernel, through one of a run of entries from `first` on. Which one gives its only argument, a member.
+    ForMember { first: Entry },
 }
 
 /// The module being made. A function is generated only once something refers to it.
@@ -48,7 +50,11 @@ struct Module<'a> {
     layout: Layout,
     image: Image<'a>,
     functions: IndexSet<(FunctionId, Form)>,
-    entries: IndexSet<u32>,
+    /// The function at each of the table's entries that follow the kernel's.
+    entries: Vec<u32>,
+    plain_entries: HashMap<FunctionId, Entry>,
+    /// The first entry of each function that has one for each member of an enum.
+    member_entries: HashMap<FunctionId, Entry>,
     files: IndexSet<FileId>,
     /// Events first, as the kernel wants them.
     tasks: Vec<TaskId>,
@@ -93,7 +99,9 @@ fn core_module(program: &Program, summaries: &Summaries, sources: &Sources) -> R
         image: Image::new(program, &layout),
         layout,
         functions: IndexSet::new(),
-        entries: IndexSet::new(),
+        entries: Vec::new(),
+        plain_entries: HashMap::new(),
+        member_entries: HashMap::new(),
         files: IndexSet::new(),
         task_positions: tasks.iter().enumerate().map(|(position, &task)| (task, position)).collect(),
         tasks,
@@ -110,7 +118,7 @@ fn core_module(program: &Program, summaries: &Summaries, sources: &Sources) -> R
         }
     }
     pack.files = module.image.texts(module.files.iter().map(|&file| &sources[file].path));
-    Ok(kernel.link(&functions, &module.entries.into_iter().collect::<Vec<_>>(), &pack, &module.image)?)
+    Ok(kernel.link(&functions, &module.entries, &pack, &module.image)?)
 }
 
 impl Module<'_> {
@@ -119,10 +127,32 @@ impl Module<'_> {
     }
 
     fn entry(&mut self, function: Option<FunctionId>) -> Entry {
-        function.map_or(0, |function| {
+        let Some(function) = function else { return 0 };
+        let next = self.kernel.table_size + self.entries.len() as u32;
+        if let Some((shared, of, member)) = self.call_for_a_member(function) {
+            let first = *self.member_entries.entry(shared).or_insert(next);
+            if first == next {
+                let index = self.function_index(shared, Form::ForMember { first });
+                self.entries.extend(std::iter::repeat_n(index, self.program[of].members.len()));
+            }
+            return first + member as u32;
+        }
+        let entry = *self.plain_entries.entry(function).or_insert(next);
+        if entry == next {
             let index = self.function_index(function, Form::Entry);
-            self.kernel.table_size + self.entries.insert_full(index).0 as u32
-        })
+            self.entries.push(index);
+        }
+        entry
+    }
+
+    /// If a function does nothing but hand a member to another, as the event of a sheet's row does: that function, the
+    /// enum and the member.
+    fn call_for_a_member(&self, function: FunctionId) -> Option<(FunctionId, EnumId, usize)> {
+        let [Stmt { kind: StmtKind::Return(value), .. }] = &self.program[function].body[..] else { return None };
+        let ExprKind::Call(shared, arguments) = &value.kind else { return None };
+        let [member @ Expr { ty: Type::Enum(of), .. }] = &arguments[..] else { return None };
+        let gives_the_same = self.program[function].result == self.program[*shared].result;
+        Some((*shared, *of, member.index()?)).filter(|_| gives_the_same)
     }
 
     fn site(&mut self, span: Span) -> u32 {

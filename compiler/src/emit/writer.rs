@@ -67,7 +67,7 @@ impl<'m, 'a> Writer<'m, 'a> {
         let function = &program[id];
         let param_types = || function.params.iter().map(|param| &function.locals[param.0]);
         let params: Vec<ValType> =
-            if form == Form::Entry { vec![ValType::I32] } else { param_types().map(value_type).collect() };
+            if form == Form::Direct { param_types().map(value_type).collect() } else { vec![ValType::I32; 2] };
         let frame = Frame { function: id, locals: Vec::new(), exit: Label(0) };
         let mut writer = Writer {
             module,
@@ -83,18 +83,24 @@ impl<'m, 'a> Writer<'m, 'a> {
             loops: Vec::new(),
         };
 
-        if form == Form::Direct {
-            writer.inline(id, (0..params.len() as u32).collect());
-        } else {
-            for (index, ty) in param_types().enumerate() {
-                writer.code().local_get(0);
-                writer.load(ty, index as u32 * WORD);
+        match form {
+            Form::Direct => writer.inline(id, (0..params.len() as u32).collect()),
+            Form::Entry => {
+                for (index, ty) in param_types().enumerate() {
+                    writer.code().local_get(0);
+                    writer.load(ty, index as u32 * WORD);
+                }
+                let is_only_entered = !writer.module.summaries[id].is_called;
+                writer.call_with_stack(id, is_only_entered);
+                writer.pack_word(&function.result);
             }
-            let is_only_entered = !writer.module.summaries[id].is_called;
-            writer.call_with_stack(id, is_only_entered);
-            writer.pack_word(&function.result);
+            Form::ForMember { first } => {
+                writer.code().local_get(1).i32_const(first as i32).i32_sub().i64_extend_i32_u();
+                writer.call_with_stack(id, false);
+                writer.pack_word(&function.result);
+            }
         }
-        let result = if form == Form::Entry { ValType::I64 } else { value_type(&function.result) };
+        let result = if form == Form::Direct { value_type(&function.result) } else { ValType::I64 };
         let mut body = wasm_encoder::Function::new_with_locals_types(writer.locals[params.len()..].iter().copied());
         for failure in writer.failure_exits.take().unwrap_or_default() {
             body.instructions().block(BlockType::Empty);

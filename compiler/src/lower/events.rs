@@ -52,6 +52,9 @@ impl<'a> Lowerer<'a> {
 
     /// `event` is its position among the events and actions.
     fn task(&mut self, task: &typed::Task, event: usize) -> Vec<Stmt> {
+        if let Some(call) = self.bare_row_event(task) {
+            return vec![call];
+        }
         let (span, is_routine) = (task.named.span, task.kind == TaskKind::Routine);
         let mut body = self.opening(task, event, |this, condition, _| this.expr(condition));
         body.extend(self.marked_block(if is_routine { "routine" } else { "event" }, span, &task.body));

@@ -6,9 +6,9 @@ use super::Lowerer;
 use super::frame::Luck;
 use super::loops::Wanted;
 use crate::ir::{Expr, ExprKind, FunctionId, Place, SlotId, Stmt, StmtKind};
-use crate::model::{Arithmetic, Comparison, Field, TaskId, Type};
+use crate::model::{Arithmetic, Comparison, Field, TaskId, TaskKind, Type};
 use crate::source::Span;
-use crate::typed::{Columns, Row, RowEvent, RuleKind, Signature, Unit};
+use crate::typed::{Columns, Row, RowEvent, Rule, RuleKind, Signature, Task, Unit};
 
 /// With fewer, code for each row is about as small, and quicker.
 const FEWEST_AS_DATA: usize = 16;
@@ -20,6 +20,8 @@ pub struct Shared<'a> {
     plain_rows: HashMap<usize, &'a Row>,
     /// `(trigger)` is the rule of any of those.
     plain_rule: Option<FunctionId>,
+    /// `(trigger)` is the whole event of any of those that has nothing else to do.
+    bare_event: Option<FunctionId>,
     /// `(trigger)` runs each `on TABLE-trigger`.
     after_a_row: Option<FunctionId>,
 }
@@ -63,6 +65,35 @@ impl<'a> Lowerer<'a> {
         self.row_rule(row, trigger, |this| {
             row.cells.iter().map(|(column, cell)| (*column, this.table_cell(cell, "cell"))).collect()
         })
+    }
+
+    /// The body of an event that is only a plain row. It is one call, so the module needs no function for it.
+    pub(super) fn bare_row_event(&mut self, task: &Task) -> Option<Stmt> {
+        let [Rule { named, kind: RuleKind::Row(row), .. }] = &task.rules[..] else { return None };
+        let is_bare = task.kind == TaskKind::Event && task.opening.is_empty() && task.body.is_empty();
+        if !is_bare || !self.reactions[row.table].plain_rows.contains_key(&row.position) {
+            return None;
+        }
+        let event = self.reactions[row.table].bare_event.unwrap_or_else(|| {
+            let table = &self.pack.reactions[row.table];
+            let span = self.pack.types[table.triggers].named.span;
+            let event = self.reserve(format!("the events of `{}`", table.shown.name), span, &Type::Bool);
+            self.define(event, &table.params, Luck::Rule(named.within("reactions ", "")), |this| {
+                let rule = this.reactions[row.table].plain_rule.unwrap_or_else(|| this.plain_rule(row));
+                let react = StmtKind::Evaluate(this.call(rule, vec![this.param(0)], span));
+                // One step is the event's, and one its rule's.
+                vec![
+                    StmtKind::Step.at(span),
+                    StmtKind::Step.at(span),
+                    react.at(span),
+                    Stmt::give(Expr::bool(true, span)),
+                ]
+            });
+            event
+        });
+        self.reactions[row.table].bare_event = Some(event);
+        let trigger = Expr::member(row.position, row.trigger.ty.clone(), row.span);
+        Some(Stmt::give(self.call(event, vec![trigger], row.span)))
     }
 
     /// Plain rows differ only in their cells, so any one of them is a model for all.

@@ -49,7 +49,7 @@ impl Lowerer<'_> {
         let mut body = Vec::new();
         let (height, mut position) = if keys[0].ty.is_numeric() {
             // Bands with no `default=` cover every number, and so need no row for those that they lack.
-            let has_gaps = keys[0].ty == Type::Int || default.is_some();
+            let has_gaps = keys[0].ty == Type::Int || table.is_default_written;
             (
                 table.row_numbers.len() + usize::from(has_gaps),
                 self.numbered_row(&keys[0], &table.row_numbers, has_gaps, &mut body),

@@ -23,6 +23,8 @@ impl Resolver<'_, '_, '_> {
                 self.add_member(triggers, self.reader.named(&name));
             }
             self.rename_members(triggers, std::mem::take(&mut grid.renames));
+            self.resolved.lacks_members |=
+                grid.rows.is_empty() && grid.is_damaged && declaration.node.prop("from").is_some();
             if grid.rows.is_empty() && !grid.is_damaged && declaration.origin != Origin::Library {
                 self.reader
                     .report(Code::Missing, named.span, "this table has no rows")

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
-use super::header::Guess;
+use super::header::{Guess, are_alike};
 use super::layout::{Columns, Layout, Rows};
 use super::{Reader, Resolver};
 use crate::diagnostic::{Code, Diagnostic, Fix, listing, nearest};
@@ -16,8 +16,8 @@ use crate::syntax::sheets::names::{hyphenated, plain};
 use crate::syntax::sheets::{self, Cell, Problem, Request, Sheet, cell_at};
 use crate::syntax::tree::{Entry, Name, Node, Value};
 
-/// Each sheet that has been read, by its path and its `sheet=`, so that an enum and a table can share one.
-pub type Sheets = HashMap<(String, Option<String>), Option<Rc<Sheet>>>;
+/// Each sheet that has been read, by its path, `sheet=` and `encoding=`, so that an enum and a table can share one.
+pub type Sheets = HashMap<(String, [Option<String>; 2]), Option<Rc<Sheet>>>;
 
 /// What a line's `from=` gives.
 #[derive(Default)]
@@ -59,7 +59,8 @@ impl Resolver<'_, '_, '_> {
             tab,
             encoding,
         };
-        let known = self.sheets.entry((request.path.clone(), request.tab.as_ref().map(|tab| tab.text.to_lowercase())));
+        let options = [&request.tab, &request.encoding].map(|name| name.as_ref().map(|name| name.text.to_lowercase()));
+        let known = self.sheets.entry((request.path.clone(), options));
         known
             .or_insert_with(|| {
                 sheets::read(self.files, &request, self.reader.sources, self.reader.diagnostics).map(Rc::new)
@@ -126,10 +127,7 @@ impl Reading<'_, '_> {
         let mut nodes = vec![self.header_line(&plan)];
         let mut seen = HashMap::new();
         // A long sheet may repeat its header.
-        let is_the_header = |row: &Vec<Cell>| {
-            header.is_some_and(|header| row.iter().map(|cell| &cell.text).eq(header.iter().map(|cell| &cell.text)))
-        };
-        for row in body.iter().filter(|row| !is_the_header(row)) {
+        for row in body.iter().filter(|row| !header.is_some_and(|header| are_alike(row, header))) {
             nodes.extend(self.row_line(&plan, row, &mut seen));
         }
         Some(nodes)
@@ -199,7 +197,12 @@ impl Reading<'_, '_> {
             take(&mut headings, |heading| layout.can_rename && plain(&heading.text) == "was" && !is_wanted(heading));
         let has_blank_corner = headings.first().is_some_and(Cell::is_blank);
         let named_key = take(&mut headings, |heading| !has_blank_corner && layout.heads_the_rows(heading));
-        let pair = layout.pair().filter(|_| named_key.is_some() || matches!(layout.rows, Rows::New(_)));
+        let may_be_pairs =
+            (named_key.is_some() || matches!(layout.rows, Rows::New(_))) && !headings.iter().any(is_wanted);
+        let pair = layout.pair().filter(|_| may_be_pairs);
+        if named_key.is_none() && self.reports_columns_before_the_names(&headings, body) {
+            return None;
+        }
         let second_key =
             pair.and_then(|[_, second]| take(&mut headings, |heading| plain(&heading.text) == plain(second)));
         let Some(key) = named_key.or_else(|| take(&mut headings, |_| true)) else {
@@ -240,8 +243,23 @@ impl Reading<'_, '_> {
         Some(Plan { key, second_key, values, was })
     }
 
+    fn reports_columns_before_the_names(&mut self, headings: &[Cell], body: &[Vec<Cell>]) -> bool {
+        let Rows::Known(names) = &self.layout.rows else { return false };
+        let is_of_names = |heading: &Cell| body.iter().any(|row| names.find(&under(heading, row).text).is_some());
+        let before = &headings[..headings.iter().position(is_of_names).unwrap_or(0)];
+        if !before.is_empty() {
+            self.report_extras(before, "in front of the rows' names", &BTreeSet::new());
+        }
+        !before.is_empty()
+    }
+
     fn only_value(&mut self, mut headings: Vec<Cell>, name: &str, key: &Cell) -> Option<Vec<Cell>> {
-        if let Some(named) = take(&mut headings, |heading| plain(&heading.text) == plain(name)) {
+        let is_named = |heading: &Cell| plain(&heading.text) == plain(name);
+        if let Some(named) = take(&mut headings, is_named) {
+            if let Some(second) = take(&mut headings, is_named) {
+                self.reject(Code::Repeated, &second, format!("the column `{}` appears twice", second.text))
+                    .label(named.span, "first here");
+            }
             return Some(vec![named]);
         }
         let Some((first, extras)) = headings.split_first() else {

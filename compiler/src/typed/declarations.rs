@@ -164,11 +164,13 @@ pub struct Line {
     pub span: Span,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Table {
     /// Each value, with its row and its column. A table with one key has the one column 0.
     pub cells: Vec<((usize, usize), Cell)>,
     pub default: Option<Expr>,
+    /// It has a `default=`, and not only the `none` of a pair that is left out.
+    pub is_default_written: bool,
     /// Each cell is a record, made from a whole row.
     pub has_records: bool,
     /// From low to high, if its rows are numbers. Its key is an `int` for `rows=int`, and a `number` for `rows=bands`.

@@ -38,6 +38,9 @@ impl Checker<'_> {
     pub(super) fn sheet_cell(&mut self, cell: &Entry, meaning: &Meaning, wanted: &Type) -> Expr {
         let value = match &meaning.as_value {
             Err(problem) => return self.bad_cell(cell, meaning, problem),
+            Ok(_) if let (Type::Int, Some(problem)) = (wanted.present(), &meaning.not_whole) => {
+                return self.bad_cell(cell, meaning, problem);
+            }
             Ok(Some(value)) => value.clone(),
             Ok(None) => {
                 self.name_in_cell(cell.string().unwrap_or_default(), wanted).map_or(cell.value.clone(), Value::String)

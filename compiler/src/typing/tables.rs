@@ -106,7 +106,7 @@ impl Checker<'_> {
                     .help("add some, or give it a `default=`");
             }
         }
-        FormulaBody::Table(Table { row_numbers, ..table }.into())
+        FormulaBody::Table(Table { row_numbers, is_default_written: reading.default_entry.is_some(), ..table }.into())
     }
 
     /// Gives each row's place among the numbers, and the numbers from low to high.
@@ -169,7 +169,7 @@ impl Checker<'_> {
         if let Some(axis) = column_axis.filter(|_| default.is_none() && !grid.is_damaged && !rows.is_empty()) {
             self.require_all(declaration, axis, &columns, "column");
         }
-        Table { cells, default, has_records: false, row_numbers: Vec::new() }
+        Table { cells, default, has_records: false, ..Table::default() }
     }
 
     fn table_of_records(&mut self, reading: &Reading, record: RecordId) -> Table {
@@ -190,7 +190,7 @@ impl Checker<'_> {
             Gaps::EachField(_) => Some(self.record_row(reading, record, &gaps, |_| None)),
             Gaps::Record(default) => Some(default),
         };
-        Table { cells, default, has_records: true, row_numbers: Vec::new() }
+        Table { cells, default, has_records: true, ..Table::default() }
     }
 
     /// For each of a record's fields, the position of its column. `None` if a column names no field.

@@ -94,8 +94,8 @@ pub fn free(address: u32, bytes: u32) {
 /// Calls a generated function.
 #[inline(always)]
 pub fn call(entry: Entry, arguments: u32) -> Word {
-    let function: extern "C" fn(u32) -> Word = unsafe { core::mem::transmute(entry as usize) };
-    function(arguments)
+    let function: extern "C" fn(u32, Entry) -> Word = unsafe { core::mem::transmute(entry as usize) };
+    function(arguments, entry)
 }
 
 /// Calls a generated function, if the pack has one there.

@@ -181,6 +181,9 @@ impl PackFiles {
         let handler = GraphicalReportHandler::new_themed(theme)
             .with_width(110)
             .with_break_words(false)
+            // A name that is broken at its hyphen cannot be pasted.
+            .with_word_splitter(textwrap::WordSplitter::NoHyphenation)
+            .with_word_separator(textwrap::WordSeparator::AsciiSpace)
             .with_show_related_as_nested(true);
         let mut drawn = String::new();
         match handler.render_report(&mut drawn, &diagnostic.report(sources, &|file| self.display(sources, file))) {

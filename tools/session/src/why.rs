@@ -133,6 +133,21 @@ impl Session {
         Ok(Explanation { verdict: format!("{written} is {}", words::value(&value)), reasons })
     }
 
+    /// A row that has happened is the usual reason why nobody reacts to it.
+    fn earlier_occurrences(&mut self, event: &str) -> Vec<Reason> {
+        let (rules, mut reasons) = (self.rules.clone(), Vec::new());
+        for state in &rules.manifest().state {
+            let Some(table) = state.name.strip_suffix(".happened") else { continue };
+            let place = Place { name: state.name.clone(), actor: None, key: vec![event.into()] };
+            if self.world.get(&place).unwrap_or(false) {
+                reasons.push(Reason::new(format!(
+                    "it has happened before, so if `{table}` has `once=#true` its row does not count again"
+                )));
+            }
+        }
+        reasons
+    }
+
     fn explain(&mut self, kind: &str, name: &str, args: &Map<String, Value>, notes: &[Outcome]) -> Result<Explanation> {
         let (rules, subject) = (self.rules.clone(), format!("{name}{}", words::fields(args)));
         let (mut reasons, mut has_fired) = (Vec::new(), false);
@@ -162,6 +177,9 @@ impl Session {
                 }
                 _ => {}
             }
+        }
+        if kind == "event" {
+            reasons.extend(self.earlier_occurrences(name));
         }
         let refusal =
             notes.iter().find(|outcome| outcome.name == "refused").and_then(|refused| refused.args.get("reason"));

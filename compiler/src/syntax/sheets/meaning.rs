@@ -10,6 +10,8 @@ pub struct Meaning {
     pub is_blank: bool,
     /// Where anything but text is wanted. `None` if it is neither a number nor a flag.
     pub as_value: Result<Option<Value>, Problem>,
+    /// Why it cannot stand where an `int` is wanted, though it would do as a `number`.
+    pub not_whole: Option<Problem>,
     /// Why it cannot stand where text is wanted.
     pub not_text: Option<Problem>,
 }
@@ -25,26 +27,34 @@ fn problem<T>(what: impl Into<String>, help: &'static str) -> Result<T, Problem>
     Err(Problem { what: what.into(), help })
 }
 
-/// Which mark is surely the decimal one in a sheet's text, if any is.
-#[derive(Clone, Copy)]
+/// Which mark is surely the decimal one in a column's text, if any is.
+#[derive(Clone, Copy, Default)]
 pub struct Numerals(Option<char>);
 
 impl Numerals {
-    pub fn of(rows: &[Vec<Cell>], separator: Option<char>) -> Self {
-        let texts = || rows.iter().flatten().filter(|cell| matches!(cell.stored, Stored::Text));
-        let shows = |mark: char| {
-            texts().filter_map(|cell| cell.text.trim_start_matches(['+', '-']).split_once(mark)).any(|(whole, rest)| {
-                [whole, rest].iter().all(|part| part.parse::<u64>().is_ok()) && (rest.len() != 3 || whole == "0")
-            })
-        };
-        Self(match (separator == Some(';') || shows(','), shows('.')) {
+    /// Each column is judged alone, since a column of versions or notes says nothing about the prices beside it.
+    pub fn by_column(rows: &[Vec<Cell>], separator: Option<char>) -> Vec<Self> {
+        let mut shown = vec![[false; 2]; rows.iter().map(Vec::len).max().unwrap_or(0)];
+        for cell in rows.iter().flatten().filter(|cell| matches!(cell.stored, Stored::Text)) {
+            for (is_shown, mark) in shown[cell.column - 1].iter_mut().zip([',', '.']) {
+                *is_shown |= can_only_be_decimal(&cell.text, mark);
+            }
+        }
+        let mark = |[comma, point]: [bool; 2]| match (separator == Some(';') || comma, point) {
             (true, false) => Some(','),
             (false, true) => Some('.'),
             // Where the decimal mark is a comma, spreadsheets separate cells with something else.
             (false, false) if separator == Some(',') => Some('.'),
             _ => None,
-        })
+        };
+        shown.into_iter().map(mark).map(Self).collect()
     }
+}
+
+fn can_only_be_decimal(text: &str, mark: char) -> bool {
+    text.trim_start_matches(['+', '-']).split_once(mark).is_some_and(|(whole, rest)| {
+        [whole, rest].iter().all(|part| part.parse::<u64>().is_ok()) && (rest.len() != 3 || whole == "0")
+    })
 }
 
 impl Meaning {
@@ -76,7 +86,10 @@ impl Meaning {
             Stored::Date(_) => date(text),
             _ => value_in(text, numerals),
         });
-        Self { at: (cell.row, cell.column), is_blank: cell.is_blank(), as_value, not_text: as_text.err() }
+        // Nobody gives a count three decimals, so `2.000` may be two thousand whatever else the column holds.
+        let is_text = matches!(cell.stored, Stored::Text);
+        let not_whole = is_text.then(|| value_in(text, Numerals(None)).err()).flatten();
+        Self { at: (cell.row, cell.column), is_blank: cell.is_blank(), as_value, not_whole, not_text: as_text.err() }
     }
 }
 

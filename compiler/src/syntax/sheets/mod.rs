@@ -20,7 +20,8 @@ use meaning::Numerals;
 pub struct Sheet {
     /// Those that have anything in them, each from column A up to its last filled cell.
     pub rows: Vec<Vec<Cell>>,
-    numerals: Numerals,
+    /// By column.
+    numerals: Vec<Numerals>,
 }
 
 #[derive(Clone, Default)]
@@ -163,6 +164,7 @@ pub fn cell_at(row: &[Cell], index: usize) -> Cell {
 impl Sheet {
     /// A cell as if it had been typed in a table's block.
     pub fn entry(&self, cell: &Cell) -> Entry {
-        Entry { in_sheet: Some(Meaning::of(cell, self.numerals).into()), ..Entry::word(&cell.text, cell.span) }
+        let numerals = self.numerals.get(cell.column - 1).copied().unwrap_or_default();
+        Entry { in_sheet: Some(Meaning::of(cell, numerals).into()), ..Entry::word(&cell.text, cell.span) }
     }
 }

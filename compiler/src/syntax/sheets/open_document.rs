@@ -70,6 +70,8 @@ fn content(cell: Node) -> (String, Stored) {
     match (attribute(cell, "value-type"), number) {
         _ if is_error => (text, Stored::Error),
         (Some("boolean"), _) => (attribute(cell, "boolean-value").unwrap_or_default().to_uppercase(), Stored::Text),
+        // LibreOffice keeps a flag that came from a formula or from Excel as a number that shows as a flag.
+        (Some("float"), _) if ["TRUE", "FALSE"].contains(&text.as_str()) => (text, Stored::Text),
         (Some("date" | "time"), _) => (text, Stored::Date(None)),
         (Some("float" | "percentage" | "currency"), Some(number)) => {
             (if text.is_empty() { number.to_string() } else { text }, Stored::Number(number, None))

@@ -103,6 +103,6 @@ impl Tab {
             (cell.span.end, cell.text, cell.stored) = (shown.len(), text, stored);
         }
         sources.add_tab(path, &self.name, &shown);
-        Ok(Sheet { numerals: Numerals::of(&rows, None), rows })
+        Ok(Sheet { numerals: Numerals::by_column(&rows, None), rows })
     }
 }

@@ -126,7 +126,7 @@ impl Speller<'_> {
         let (head, form) = (&rest[..end], Keyword::called(keyword).map(Keyword::form));
         let is_typed = form.is_some_and(|form| form.is_typed);
         if keyword == "enum" {
-            if let Some(odd) = rest.iter().skip(1).find(|token| {
+            if let Some(odd) = head.iter().skip(1).find(|token| {
                 token.kind == Kind::Word
                     && token.text.starts_with(|first: char| first.is_ascii_digit() || "[(".contains(first))
             }) {
