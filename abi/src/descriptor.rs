@@ -68,6 +68,8 @@ descriptors! {
         pub salt: Slice,
         /// The slot that takes this one's draws behind the knowledge wall, or 0.
         pub behind_wall: u32,
+        /// Whether an actor that is spawned like another starts with a copy.
+        pub is_inherited: u32,
         /// `(value, owner, keys..)` gives the value within bounds.
         pub clamp: Entry,
         /// A hash of its bounds if one is computed, and otherwise 0.

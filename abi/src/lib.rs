@@ -8,3 +8,4 @@ pub mod layout;
 pub mod limits;
 pub mod packed;
 pub mod save;
+pub mod style;

@@ -2,6 +2,7 @@
 
 use tagalong_abi::descriptor::{Slot, Type};
 use tagalong_abi::layout::{WORD, Word, fault, high, low, pair, register};
+use tagalong_abi::style::Style;
 use tagalong_abi::{decimal, limits};
 
 use crate::engine::{self, output, rolls, watch};
@@ -82,6 +83,7 @@ ops! {
     pow(a, b) => from_number(libm::pow(to_number(a), to_number(b)));
     modulo(a, b) => from_number(modulo_of(to_number(a), to_number(b)));
     show(of, word) => text::show(ty(of), word);
+    styled(number, style) => text::make(&digits::styled(to_number(number), Style::from_word(style)));
     join(parts, separator) => text::join(items(parts), separator);
     characters(whole) => text::characters(memory::text(whole));
     contains(whole, part) => text::contains(memory::text(whole), memory::text(part));
@@ -106,5 +108,6 @@ ops! {
     chance(counter, owner, probability) => rolls::chance(slot(counter), owner, to_number(probability));
     random(counter, owner, least, most) => rolls::random(slot(counter), owner, least, most);
     pick(counter, owner, list) => rolls::pick(slot(counter), owner, list);
+    pick_weighted(counter, owner, list, weights) => rolls::pick_weighted(slot(counter), owner, list, weights);
     pick_line(used, owner, eligible) => rolls::pick_line(slot(used), owner, eligible);
 }

@@ -7,8 +7,8 @@ import * as properties from "./properties/index.js";
 const PACKS = 150;
 /** These build packs of their own, or make many calls. */
 const FEWER_PACKS = {
-  additions: 30, against: 18, decimals: 10, edits: 40, formatting: 30, harmless: 12, leaks: 60, merges: 12, naming: 49, patches: 15,
-  rehearsals: 40, renames: 12, twins: 60, wall: 60,
+  additions: 30, against: 18, decimals: 10, edits: 40, effects: 40, formatting: 30, harmless: 12, leaks: 60, merges: 12, naming: 49,
+  numerals: 10, patches: 15, rehearsals: 40, renames: 12, twins: 60, vouching: 12, wall: 60, weights: 10,
 };
 
 /** Properties that want the same kind of pack share its trials, so that each is built once. */

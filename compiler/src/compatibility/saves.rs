@@ -188,7 +188,22 @@ impl<'a> Comparison<'a> {
                 ));
             return;
         }
-        let new: Vec<&Named> = new.iter().copied().filter(|named| !named.name.ends_with(HAPPENED)).collect();
+        if let Some((effect, part)) = name.split_once('.').filter(|_| owner.is_empty()) {
+            // An effect's timers go with its stacks.
+            if part == "stacks" {
+                self.diagnostics
+                    .add(
+                        Code::BreaksSaves,
+                        self.place(*within),
+                        format!("old saves may hold the effect `{effect}`, which is gone"),
+                    )
+                    .help(format!(
+                        "if it was renamed, add `was=\"{effect}\"`; to drop it, write `retired effect {effect}`"
+                    ));
+            }
+            return;
+        }
+        let new: Vec<&Named> = new.iter().copied().filter(|named| !named.name.contains('.')).collect();
         let near = nearest(name, new.iter().map(|named| named.name.as_str()));
         let likely = new.iter().find(|named| Some(named.name.as_str()) == near || new.len() == 1);
         let new_name = likely.map_or("NEW-NAME", |named| &named.name);

@@ -102,6 +102,7 @@ impl Module<'_> {
             default: Slice::of(self.image.word(&slot.default)),
             origins: self.layout[id].origins.unwrap_or(0),
             salt: Slice::of(hash::bytes(slot.named.oldest().trim_end_matches(BEHIND_THE_WALL).as_bytes()) as i64),
+            is_inherited: slot.is_inherited.into(),
             behind_wall: slot.behind_wall.map_or(0, |twin| twin.0 as u32),
             clamp: self.entry(slot.clamp),
             computed_bounds: Slice::of(slot.computed_bounds.map_or(0, |hash| hash | 1) as i64),

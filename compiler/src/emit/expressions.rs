@@ -263,7 +263,7 @@ impl Writer<'_, '_> {
             | Builtin::Pow => {
                 return self.mathematics(builtin, operands, span);
             }
-            Builtin::Now => {
+            Builtin::Now | Builtin::Clock => {
                 self.code().i32_const(0).i64_load(word_at(world::NOW));
                 return;
             }
@@ -282,6 +282,7 @@ impl Writer<'_, '_> {
             Builtin::Push => Op::Push,
             Builtin::Rank => Op::Rank,
             Builtin::Join => Op::Join,
+            Builtin::Styled => Op::Styled,
             Builtin::Characters => Op::Characters,
             Builtin::Contains => Op::Contains,
             Builtin::Unlisted => Op::Unlisted,
@@ -303,6 +304,7 @@ impl Writer<'_, '_> {
             Builtin::Chance(slot) => self.slot_op(slot, Op::Chance),
             Builtin::Random(slot) => self.slot_op(slot, Op::Random),
             Builtin::Pick(slot) => self.slot_op(slot, Op::Pick),
+            Builtin::PickWeighted(slot) => self.slot_op(slot, Op::PickWeighted),
             Builtin::PickLine(slot) => self.slot_op(slot, Op::PickLine),
         };
         self.words(operands);

@@ -24,6 +24,7 @@ ops! {
     Pow "op_pow",
     Modulo "op_modulo",
     Show "op_show",
+    Styled "op_styled",
     Join "op_join",
     Characters "op_characters",
     Contains "op_contains",
@@ -45,5 +46,6 @@ ops! {
     Chance "op_chance",
     Random "op_random",
     Pick "op_pick",
+    PickWeighted "op_pick_weighted",
     PickLine "op_pick_line",
 }

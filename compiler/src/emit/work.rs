@@ -109,10 +109,11 @@ impl<'a> Work<'a> {
         use Builtin::*;
         match builtin {
             Retype => 0,
-            Widen | Negate | Abs | Floor | Ceil | Round | Whole | Now | ActorId | Count | Length | OnlyAsking
-            | Reached => 1,
+            Widen | Negate | Abs | Floor | Ceil | Round | Whole | Now | Clock | ActorId | Count | Length
+            | OnlyAsking | Reached => 1,
             Sqrt | Push | Rank | Characters | Contains | Join | StandBehindWall | Unlisted | MissingRow => KERNEL_CALL,
-            Pow | Show | Handle | FirstKeys(_) | Chance(_) | Random(_) | Pick(_) | PickLine(_) | Spawn(_) => MAP_ACCESS,
+            Pow | Show | Styled | PickWeighted(_) | Handle | FirstKeys(_) | Chance(_) | Random(_) | Pick(_)
+            | PickLine(_) | Spawn(_) => MAP_ACCESS,
             Attempt(function) => KERNEL_CALL + self.function(Some(function)),
         }
     }

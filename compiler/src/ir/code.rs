@@ -116,6 +116,8 @@ pub enum Builtin {
     Sqrt,
     Pow,
     Now,
+    /// `Now`, for a reader that a timer wakes, so that no condition need be checked on every tick.
+    Clock,
     ActorId,
     /// `(tag)`, or with no operand all actors.
     Count,
@@ -125,6 +127,8 @@ pub enum Builtin {
     /// `(list, scores)`.
     Rank,
     Show,
+    /// `(number, style)`.
+    Styled,
     /// `(actor)` as text, which the knowledge wall allows outside decisions.
     Handle,
     Characters,
@@ -137,6 +141,8 @@ pub enum Builtin {
     Chance(SlotId),
     Random(SlotId),
     Pick(SlotId),
+    /// `(list, weights)`.
+    PickWeighted(SlotId),
     PickLine(SlotId),
     /// `(prefix, like)`, with the slot that numbers the names.
     Spawn(SlotId),

@@ -170,6 +170,8 @@ pub struct Slot {
     pub computed_bounds: Option<u64>,
     /// The slot that takes this one's draws behind the knowledge wall.
     pub behind_wall: Option<SlotId>,
+    /// An actor that is spawned `like=` another starts with a copy.
+    pub is_inherited: bool,
     /// `(owner)` runs after each write.
     pub written: Option<FunctionId>,
 }
@@ -189,6 +191,7 @@ impl Slot {
             clamp: None,
             computed_bounds: None,
             behind_wall: None,
+            is_inherited: purpose == Purpose::Stat,
             written: None,
         }
     }

@@ -188,6 +188,7 @@ impl Printer<'_> {
             Builtin::Chance(slot) => format!("chance{}", self.slot(slot)),
             Builtin::Random(slot) => format!("random{}", self.slot(slot)),
             Builtin::Pick(slot) => format!("pick{}", self.slot(slot)),
+            Builtin::PickWeighted(slot) => format!("pickweighted{}", self.slot(slot)),
             Builtin::PickLine(slot) => format!("pickline{}", self.slot(slot)),
             Builtin::Spawn(slot) => format!("spawn{}", self.slot(slot)),
             Builtin::Attempt(function) => format!("attempt<f{}>", function.0),

@@ -61,9 +61,10 @@ fn may_fail(expr: &Expr) -> bool {
     use Builtin::*;
     match &expr.kind {
         ExprKind::Arithmetic(operation, _) => !matches!(operation, Arithmetic::Min | Arithmetic::Max),
-        ExprKind::Builtin(builtin, _) => {
-            !matches!(builtin, Retype | OnlyAsking | Widen | Negate | Abs | Whole | Now | ActorId | Count | Length)
-        }
+        ExprKind::Builtin(builtin, _) => !matches!(
+            builtin,
+            Retype | OnlyAsking | Widen | Negate | Abs | Whole | Now | Clock | ActorId | Count | Length
+        ),
         ExprKind::Make(_) => true,
         _ => false,
     }

@@ -100,9 +100,10 @@ fn is_lasting(passed: &Passed) -> bool {
             Part::Expr(Expr { kind: ExprKind::Builtin(function, _), .. }) => {
                 function.form().effect == Effect::None || *function == Function::Now
             }
-            Part::Expr(expr) => {
-                !matches!(expr.kind, ExprKind::Read(_) | ExprKind::Has(_) | ExprKind::Call(..) | ExprKind::Unlocks)
-            }
+            Part::Expr(expr) => !matches!(
+                expr.kind,
+                ExprKind::Read(_) | ExprKind::Has(_) | ExprKind::Stacks(..) | ExprKind::Call(..) | ExprKind::Unlocks
+            ),
             Part::Set(_) | Part::Stmt(_) => false,
         };
     });
@@ -130,7 +131,7 @@ impl<'a> Checker<'a> {
                 }
             }
             FormulaBody::Lines(lines) => self.lines(lines),
-            FormulaBody::Curve(_) | FormulaBody::Table(_) | FormulaBody::Missing => {}
+            FormulaBody::Curve(_) | FormulaBody::Table(_) | FormulaBody::Parts(_) | FormulaBody::Missing => {}
         }
     }
 

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::diagnostic::{Code, Diagnostics};
 use crate::source::Span;
-use crate::typed::{Pack, Rule, RuleKind, Stmt, StmtKind, Unit};
+use crate::typed::{Pack, Part, Rule, RuleKind, Stmt, StmtKind, Unit};
 
 /// The most of a chain that a message names.
 const MOST_NAMED: usize = 12;
@@ -16,7 +16,12 @@ fn of_statements(body: &[Stmt]) -> Vec<(Unit, Span)> {
         StmtKind::Decide(decision, _) => Some((Unit::Decision(decision), stmt.span)),
         _ => None,
     };
-    body.iter().filter_map(successor).collect()
+    let never_stops = |stmt: &&Stmt| {
+        let mut stops = false;
+        stmt.walk(&mut |part| stops |= matches!(part, Part::Stmt(Stmt { kind: StmtKind::Stop, .. })));
+        !stops
+    };
+    body.iter().take_while(never_stops).filter_map(successor).collect()
 }
 
 fn of_rules(pack: &Pack, rules: &[Rule]) -> Vec<(Unit, Span)> {

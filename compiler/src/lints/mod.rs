@@ -4,6 +4,7 @@ mod arithmetic;
 mod calls;
 mod circles;
 mod conditions;
+mod effects;
 mod endless;
 mod near_misses;
 mod overshadowed;
@@ -22,6 +23,7 @@ pub fn errors(pack: &Pack, sources: &Sources, diagnostics: &mut Diagnostics) {
     // The others follow calls, and would not end if those went in a circle.
     if calls::are_sound(pack, diagnostics) {
         circles::check(pack, diagnostics);
+        effects::check(pack, diagnostics);
         wall::check(pack, sources, diagnostics);
     }
 }

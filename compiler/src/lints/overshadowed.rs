@@ -145,6 +145,8 @@ fn waits_for(pack: &Pack, waiting: &Threshold, other: Unit) -> bool {
             StmtKind::Set(place, _) | StmtKind::Add(place, _) | StmtKind::Remove { list: place, .. } => {
                 Some(Input::State(place.state))
             }
+            StmtKind::Apply(stack) => Some(Input::State(pack[stack.effect].stacks)),
+            StmtKind::Clear(stacks) => Some(Input::State(pack[stacks.effect].stacks)),
             StmtKind::Tag { tag, is_given: true, .. } => tag.index().map(Input::Tag),
             _ => None,
         };
@@ -157,6 +159,7 @@ fn note_reads(pack: &Pack, part: Part, reads: &mut HashSet<Input>, seen: &mut Ha
     reads.extend(match part {
         Part::Expr(Expr { kind: ExprKind::Read(place), .. }) => Some(Input::State(place.state)),
         Part::Expr(Expr { kind: ExprKind::Has(pair), .. }) => pair[1].index().map(Input::Tag),
+        Part::Expr(Expr { kind: ExprKind::Stacks(_, stacks), .. }) => Some(Input::State(pack[stacks.effect].stacks)),
         Part::Set(set) => match &set.kind {
             SetKind::Tag(tag) => tag.index().map(Input::Tag),
             SetKind::Keys(state, _) => Some(Input::State(*state)),

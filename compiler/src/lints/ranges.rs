@@ -337,6 +337,9 @@ impl<'a> Solver<'a> {
             | Function::Chance
             | Function::Unlocked
             | Function::Happened
+            | Function::Stacks
+            | Function::TimeLeft
+            | Function::Parts
             | Function::Hint => None,
         }
     }
@@ -365,7 +368,7 @@ impl<'a> Solver<'a> {
                     .fold(Range::ANY, |range, min| combined(Arithmetic::Max, range, self.range(min, known)));
                 value.max.iter().fold(raised, |range, max| combined(Arithmetic::Min, range, self.range(max, known)))
             }
-            FormulaBody::Lines(_) | FormulaBody::Missing => return None,
+            FormulaBody::Lines(_) | FormulaBody::Parts(_) | FormulaBody::Missing => return None,
         })
     }
 }

@@ -4,13 +4,14 @@ use std::collections::HashSet;
 
 use crate::diagnostic::{Code, Diagnostics};
 use crate::model::{Named, OutcomeId, TaskId, TaskKind};
-use crate::typed::{FormulaBody, Origin, Pack, Part, StmtKind, Unit};
+use crate::typed::{EffectId, FormulaBody, Origin, Pack, Part, StmtKind, Unit};
 
 /// What the rules do. Scenarios and playstyles do not count.
 #[derive(Default)]
 struct Uses {
     emitted: HashSet<OutcomeId>,
     run: HashSet<TaskId>,
+    applied: HashSet<EffectId>,
     /// `None` stands for a tag that is only known in play.
     granted: HashSet<Option<usize>>,
 }
@@ -19,6 +20,8 @@ impl Uses {
     fn of(pack: &Pack) -> Self {
         let mut uses = Self::default();
         uses.granted.extend(pack.actors.iter().flat_map(|actor| &actor.tags).map(|&tag| Some(tag)));
+        let granted = pack.effects.iter().flat_map(|effect| &effect.grants);
+        uses.granted.extend(granted.map(|ability| Some(ability.index()? + pack.types.first_ability())));
         for unit in pack.units().filter(|unit| unit.is_shipped()) {
             pack.walk(unit, &mut |part| {
                 let Part::Stmt(stmt) = part else { return };
@@ -28,6 +31,7 @@ impl Uses {
                         uses.run.insert(task)
                     }
                     StmtKind::Tag { ref tag, is_given: true, .. } => uses.granted.insert(tag.index()),
+                    StmtKind::Apply(ref stack) => uses.applied.insert(stack.effect),
                     _ => false,
                 };
             });
@@ -49,8 +53,13 @@ pub fn check(pack: &Pack, diagnostics: &mut Diagnostics) {
         }
     }
     for (index, task) in pack.tasks.iter().enumerate() {
-        if task.kind == TaskKind::Routine && !uses.run.contains(&TaskId(index)) {
+        if task.kind == TaskKind::Routine && !task.is_implied && !uses.run.contains(&TaskId(index)) {
             warn("runs", &task.named);
+        }
+    }
+    for (index, effect) in pack.effects.iter().enumerate() {
+        if !uses.applied.contains(&EffectId(index)) {
+            warn("applies", &effect.named);
         }
     }
     for constant in pack.constants.iter().filter(|constant| !constant.is_read && constant.origin == Origin::Pack) {

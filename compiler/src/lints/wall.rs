@@ -12,7 +12,7 @@ use crate::model::{TaskId, TaskKind, Type};
 use crate::schema::Effect;
 use crate::source::{Sources, Span};
 use crate::typed::{
-    Expr, ExprKind, FormulaBody, Pack, Part, Place, Set, SetKind, StateId, Stmt, StmtKind, Unit, VariableId,
+    Expr, ExprKind, FormulaBody, FormulaId, Pack, Part, Place, Set, SetKind, StateId, Stmt, StmtKind, Unit, VariableId,
 };
 
 /// The most of a route that a message names.
@@ -101,6 +101,7 @@ impl Wall<'_> {
         match &expr.kind {
             Constant(constant) if constant.names_an_actor() => breach("name an actor", PASS_IT_IN),
             Read(place) => self.read(place.state, place.owner.as_ref(), selves),
+            Stacks(_, stacks) => self.read(self.pack[stacks.effect].stacks, Some(&stacks.holder), selves),
             Has(pair) if !is_self(&pair[0], selves) => breach(
                 "see another actor's tags",
                 "keep a belief such as `stat (bool)seems-hostile by=actor`, and have an ordinary rule write it when the actor sees the other",
@@ -116,6 +117,10 @@ impl Wall<'_> {
             Builtin(function, _) => self.effect(function.form().effect),
             Summary(summary) => self.effect(summary.aggregate.form().effect),
             Unlocks => self.effect(Effect::ReadsUnlocks),
+            Call(formula, _) if self.names_others_in_parts(*formula) => breach(
+                "read the parts of this value, whose `about` has the true names of actors",
+                "ask `stacks` and `time-left` about each actor that it knows",
+            ),
             Call(formula, arguments) => self.call(Unit::Formula(*formula), arguments, selves, expr.span),
             Maybe(pair, variable) | Tested(pair, variable) => {
                 if is_self(&pair[0], selves) {
@@ -124,11 +129,19 @@ impl Wall<'_> {
                 None
             }
             // These know only what their parts do.
-            Constant(_) | Variable(_) | Field(..) | Items(_) | Text(_) | Shown(_) | Convert(_) | Not(_) | Negate(_)
-            | And(_) | Or(_) | If(_) | Compare(..) | Arithmetic(..) | Fallback(_) | Has(_) | Member(..) | Size(_) => {
-                None
-            }
+            Constant(_) | Variable(_) | Field(..) | Items(_) | Text(_) | Shown(_) | Styled(..) | Convert(_)
+            | Not(_) | Negate(_) | And(_) | Or(_) | If(_) | Compare(..) | Arithmetic(..) | Fallback(_) | Has(_)
+            | Member(..) | Size(_) => None,
         }
+    }
+
+    fn names_others_in_parts(&self, formula: FormulaId) -> bool {
+        let FormulaBody::Parts(Expr { kind: ExprKind::Call(value, _), .. }) = &self.pack[formula].body else {
+            return false;
+        };
+        let FormulaBody::Value(value) = &self.pack[*value].body else { return false };
+        let effects = value.modifiers.iter().filter_map(|modifier| modifier.effect);
+        effects.flat_map(|effect| &self.pack[effect].params.fields[1..]).any(|param| *param.ty.present() == Type::Actor)
     }
 
     fn effect(&self, effect: Effect) -> Option<Breach> {
@@ -190,6 +203,11 @@ impl Wall<'_> {
                 self.write(place, selves, stmt.span)
             }
             Tag { actor, .. } if !is_self(actor, selves) => breach("change another actor's tags", ACT),
+            Apply(stack) if is_self(&stack.arguments[0], selves) => {
+                self.call(Unit::Effect(stack.effect), &stack.arguments, selves, stmt.span)
+            }
+            Clear(stacks) if is_self(&stacks.holder, selves) => None,
+            Apply(_) | Clear(_) => breach("change another actor's effects", ACT),
             Spawn { .. } => breach("spawn an actor", "`do` an action with `self=self`, and spawn in that"),
             DoRow(_) => breach("cause a row's event", ACT),
             Despawn(_) => breach("despawn an actor", ACT),
@@ -206,7 +224,7 @@ impl Wall<'_> {
             Cancel(_, arguments) if !arguments.iter().flatten().any(|argument| is_self(argument, selves)) => {
                 breach("cancel what others scheduled", "give one of its fields as `self`")
             }
-            Let(..) | If(_) | Each(..) | Emit(..) | Tag { .. } | Cancel(..) | Ask(_) => None,
+            Let(..) | If(_) | Each(..) | Stop | Emit(..) | Tag { .. } | Cancel(..) | Ask(_) => None,
         }
     }
 

@@ -57,7 +57,10 @@ impl<'a> Lowerer<'a> {
         }
         let (span, is_routine) = (task.named.span, task.kind == TaskKind::Routine);
         let mut body = self.opening(task, event, |this, condition, _| this.expr(condition));
-        body.extend(self.marked_block(if is_routine { "routine" } else { "event" }, span, &task.body));
+        // An effect's timers get their bodies later, and coverage has no line for them.
+        if !(is_routine && task.is_implied && task.body.is_empty()) {
+            body.extend(self.marked_block(if is_routine { "routine" } else { "event" }, span, &task.body));
+        }
         body.extend(self.rules(&task.rules));
         body.extend((!is_routine).then(|| Stmt::give(Expr::bool(true, span))));
         body

@@ -63,6 +63,9 @@ impl Lowerer<'_> {
                 this.modified(value, formula, &mut body);
                 body
             }),
+            FormulaBody::Parts(_) => {
+                self.explainer("query", &formula.named, &formula.params, Luck::None, |_| Vec::new())
+            }
             FormulaBody::Curve(_) | FormulaBody::Lines(_) | FormulaBody::Table(_) | FormulaBody::Missing => {}
         }
     }

@@ -22,6 +22,9 @@ impl Lowerer<'_> {
                 new(ExprKind::Builtin(Builtin::Join, vec![texts, Expr::text("", span)]))
             }
             Typed::Shown(value) => self.expr(value).apply(Builtin::Show, ty),
+            Typed::Styled(number, style) => {
+                new(ExprKind::Builtin(Builtin::Styled, vec![self.expr(number), Expr::int(style.word(), span)]))
+            }
             Typed::Convert(value) => {
                 let value = self.expr(value);
                 self.convert(value, &ty)
@@ -34,7 +37,11 @@ impl Lowerer<'_> {
             Typed::Compare(comparison, sides) => new(ExprKind::Compare(*comparison, self.each_of(sides))),
             Typed::Arithmetic(operation, sides) => new(ExprKind::Arithmetic(*operation, self.each_of(sides))),
             Typed::Fallback(pair) => self.fallback(pair),
-            Typed::Has(pair) => new(ExprKind::Has(self.each_of(pair))),
+            Typed::Has(pair) => {
+                let [actor, tag] = *self.each_of(pair);
+                self.has(actor, tag)
+            }
+            Typed::Stacks(asked, stacks) => self.ask_of_stacks(*asked, stacks, span),
             Typed::Tested(pair, variable) => {
                 let mut before = Vec::new();
                 let item = self.held(&pair[0], &mut before);

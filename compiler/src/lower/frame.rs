@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::Lowerer;
 use crate::ir::{Expr, ExprKind, Function, FunctionId, Local, Purpose, Slot, SlotId, Stmt};
-use crate::model::{Named, Type};
+use crate::model::{Field, Named, Type};
 use crate::source::Span;
 use crate::typed::{Signature, Variable, VariableId};
 
@@ -52,6 +52,11 @@ impl Cell {
     pub fn push(&self, item: Expr) -> Stmt {
         self.set(self.get().pushed(item))
     }
+}
+
+/// The parameters of a function that no designer's expression reads.
+pub fn unnamed(types: impl IntoIterator<Item = Type>) -> Signature {
+    Signature { fields: types.into_iter().map(|ty| Field::built_in("", ty)).collect(), variables: Vec::new() }
 }
 
 impl Lowerer<'_> {

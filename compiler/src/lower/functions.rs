@@ -27,6 +27,9 @@ impl Lowerer<'_> {
             }
             Function::Hint => return self.hint(values.remove(0)),
             Function::Progress => return self.progress(values.remove(0)),
+            Function::Stacks | Function::TimeLeft | Function::Parts => {
+                unreachable!("typing makes other expressions of these")
+            }
             Function::Abs => Builtin::Abs,
             Function::Floor => Builtin::Floor,
             Function::Ceil => Builtin::Ceil,

@@ -35,7 +35,10 @@ fn filtered(filter: Option<Expr>, body: Vec<Stmt>) -> Vec<Stmt> {
 impl Lowerer<'_> {
     pub(super) fn set(&mut self, set: &typed::Set) -> Set {
         match &set.kind {
-            SetKind::Tag(tag) => Set::Tag(self.expr(tag)),
+            SetKind::Tag(tag) => {
+                let tag = self.expr(tag);
+                self.holders(tag)
+            }
             SetKind::Everyone => Set::Everyone,
             SetKind::List(list) => Set::List(self.expr(list)),
             SetKind::Range(first, last) => Set::Range(self.expr(first), self.expr(last)),

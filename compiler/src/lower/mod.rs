@@ -6,17 +6,21 @@ mod conversions;
 mod curves;
 mod decisions;
 mod defs;
+mod effects;
 mod events;
 mod explainers;
 mod expressions;
 mod frame;
 mod functions;
+mod grants;
 mod lines;
 mod loops;
+mod parts;
 mod playstyles;
 mod reactions;
 mod rules;
 mod scenarios;
+mod stacks;
 mod state;
 mod statements;
 mod summaries;
@@ -56,6 +60,7 @@ struct Lowerer<'a> {
     /// The function of each formula, and of each decision.
     formulas: Vec<FunctionId>,
     decisions: Vec<FunctionId>,
+    effects: Vec<effects::Shared>,
     unlocks: unlocks::Unlocks,
     reactions: Vec<reactions::Shared<'a>>,
     /// For each enum of rows that a `do` is given: the function that queues a row's event.
@@ -89,6 +94,7 @@ pub fn lower(pack: &typed::Pack, sources: &Sources, instrument: Instrument, with
         frame: Frame::default(),
         formulas: Vec::new(),
         decisions: Vec::new(),
+        effects: Vec::new(),
         unlocks: unlocks::Unlocks::default(),
         reactions: Vec::new(),
         row_queues: HashMap::new(),
@@ -126,13 +132,14 @@ impl Lowerer<'_> {
                 self.reserve(format!("{} `{}`", formula.word, formula.named.name), formula.named.span, &formula.result);
             self.program[run].is_walled = formula.is_walled;
             self.formulas.push(run);
-            if matches!(formula.body, FormulaBody::Def(_) | FormulaBody::Value(_)) {
+            if matches!(formula.body, FormulaBody::Def(_) | FormulaBody::Value(_) | FormulaBody::Parts(_)) {
                 let params = self.add_params(formula.named.clone(), formula.params.fields.clone());
                 self.program.queries.push(Query { params, run, for_players: formula.for_players });
             }
         }
         self.declare_happenings();
         self.declare_decisions();
+        self.declare_effects();
     }
 
     fn define_rules(&mut self) {
@@ -146,6 +153,7 @@ impl Lowerer<'_> {
         }
         self.prepare_reactions(matches!(self.marking, Marking::Nothing));
         self.define_happenings();
+        self.define_effects();
         for threshold in &self.pack.thresholds {
             self.threshold(threshold);
         }
@@ -164,6 +172,7 @@ impl Lowerer<'_> {
         self.define(self.formulas[id.0], &formula.params, luck, |this| match &formula.body {
             FormulaBody::Def(def) => this.def(def, Self::expr),
             FormulaBody::Value(value) => this.value(value, formula),
+            FormulaBody::Parts(value) => this.parts(value, formula),
             FormulaBody::Curve(points) => this.curve(points),
             FormulaBody::Lines(lines) => this.lines(&formula.named, lines),
             FormulaBody::Table(table) => this.table(table, formula),

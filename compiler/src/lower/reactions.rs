@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 
 use super::Lowerer;
-use super::frame::Luck;
+use super::frame::{Luck, unnamed};
 use super::loops::Wanted;
 use crate::ir::{Expr, ExprKind, FunctionId, Place, SlotId, Stmt, StmtKind};
-use crate::model::{Arithmetic, Comparison, Field, TaskId, TaskKind, Type};
+use crate::model::{Arithmetic, Comparison, TaskId, TaskKind, Type};
 use crate::source::Span;
-use crate::typed::{Columns, Row, RowEvent, Rule, RuleKind, Signature, Task, Unit};
+use crate::typed::{Columns, Row, RowEvent, Rule, RuleKind, Task, Unit};
 
 /// With fewer, code for each row is about as small, and quicker.
 const FEWEST_AS_DATA: usize = 16;
@@ -159,7 +159,7 @@ impl<'a> Lowerer<'a> {
         let (row, rows) = (self.expr(row), row.ty.clone());
         let queue = self.row_queues.get(&rows).copied().unwrap_or_else(|| {
             let queue = self.reserve("the choice of a row's event".into(), span, &Type::Nothing);
-            let params = Signature { fields: vec![Field::built_in("", rows.clone())], variables: Vec::new() };
+            let params = unnamed([rows.clone()]);
             self.define(queue, &params, Luck::None, |this| queue_among(&this.param(0), 0, events));
             queue
         });
@@ -181,7 +181,7 @@ impl<'a> Lowerer<'a> {
                 let total = self.cell(zero, before);
                 for (tag, cell) in cells {
                     before.push(Stmt::when(
-                        actor.clone().has(tag),
+                        self.has(actor.clone(), Expr::member(tag, Type::TAG, span)),
                         vec![total.set(total.get().arithmetic(Arithmetic::Add, cell))],
                     ));
                 }

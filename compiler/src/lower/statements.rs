@@ -3,7 +3,7 @@
 use super::Lowerer;
 use super::loops::Wanted;
 use crate::ir::{Builtin, Expr, Place, Set, Stmt, StmtKind};
-use crate::model::{Arithmetic, Comparison, Named, Type};
+use crate::model::{Arithmetic, Comparison, Constant, Named, Type};
 use crate::source::Span;
 use crate::typed::{self, Branch, StmtKind as Typed, Variable};
 
@@ -44,6 +44,9 @@ impl Lowerer<'_> {
                 let spawned = self.hold(Expr::builtin(Builtin::Spawn(counter), operands, Type::Actor, span), body);
                 return self.bind(actor, spawned);
             }
+            Typed::Apply(application) => return self.apply(application, span, body),
+            Typed::Clear(stacks) => return self.clear(stacks, span, body),
+            Typed::Stop => return body.push(Self::stop(span)),
             Typed::Set(place, value) => StmtKind::Write(self.place(place), self.expr(value)),
             Typed::Append(place, value) => StmtKind::Append(self.place(place), self.expr(value)),
             Typed::Tag { actor, tag, is_given } => StmtKind::SetTag(self.expr(actor), self.expr(tag), *is_given),
@@ -70,6 +73,11 @@ impl Lowerer<'_> {
             Typed::Ask(call) => self.host_call(call, span),
         };
         body.push(kind.at(span));
+    }
+
+    /// Leaves a function that gives nothing.
+    pub(super) fn stop(span: Span) -> Stmt {
+        Stmt::give(Expr::of(Constant::Int(0), Type::Nothing, span))
     }
 
     fn branches(&mut self, branches: &[Branch]) -> StmtKind {

@@ -7,7 +7,7 @@ use crate::ir::{Builtin, Expr, Stmt, StmtKind};
 use crate::model::{Arithmetic, Comparison, Type};
 use crate::schema::Aggregate;
 use crate::source::Span;
-use crate::typed::Summary;
+use crate::typed::{self, Summary};
 
 fn add_to(total: &Cell, amount: Expr) -> Stmt {
     total.set(total.get().arithmetic(Arithmetic::Add, amount))
@@ -24,6 +24,7 @@ impl Lowerer<'_> {
                     summary.separator.as_ref().map_or(Expr::text("", span), |separator| self.expr(separator));
                 Expr::builtin(Builtin::Join, vec![texts, separator], Type::Text, span)
             }
+            Aggregate::Pick if let Some(weight) = &summary.weight => self.weighted_pick(summary, weight, ty, span),
             Aggregate::Pick => {
                 let list = self.collect(&summary.over, &summary.value, span);
                 self.rolled(Builtin::Pick, vec![list], ty.clone(), span)
@@ -48,6 +49,20 @@ impl Lowerer<'_> {
             }
             Aggregate::Mean => self.mean(summary, span),
         }
+    }
+
+    fn weighted_pick(&mut self, summary: &Summary, weight: &typed::Expr, ty: &Type, span: Span) -> Expr {
+        let mut body = Vec::new();
+        let [values, weights] =
+            [summary.value.ty.clone(), Type::Number].map(|item| self.cell(Expr::empty_list(item, span), &mut body));
+        body.extend(self.iterate(&summary.over, Wanted::All, |this, _| {
+            let mut turn = Vec::new();
+            let weight = this.held(weight, &mut turn);
+            let enter = vec![values.push(this.expr(&summary.value)), weights.push(weight.clone())];
+            turn.push(Stmt::when(weight.compare(Comparison::Above, Expr::number(0.0, span)), enter));
+            turn
+        }));
+        self.rolled(Builtin::PickWeighted, vec![values.get(), weights.get()], ty.clone(), span).after(body)
     }
 
     /// Runs `step` on a running result and each value.

@@ -1,15 +1,24 @@
-//! `value`, with the modifiers of abilities and unlocks.
+//! `value`, with the modifiers of abilities, effects and unlocks.
 
 use super::Lowerer;
 use super::frame::Cell;
 use super::loops::Wanted;
-use crate::ir::{Expr, Stmt, StmtKind};
-use crate::model::Arithmetic::{self, Add, Divide, Multiply};
+use super::stacks::{Group, widened};
+use crate::ir::{Builtin, Expr, Set, Stmt, StmtKind};
+use crate::model::Arithmetic::{self, Add, Divide, Multiply, Subtract};
 use crate::model::Type;
 use crate::typed::{AMOUNTS, Formula, Modifier, Value};
 
 /// For each of [`AMOUNTS`]: how amounts are combined, and what their total starts as.
-const TOTALS: [(Arithmetic, i64); 3] = [(Add, 0), (Add, 0), (Multiply, 1)];
+pub const TOTALS: [(Arithmetic, i64); 3] = [(Add, 0), (Add, 0), (Multiply, 1)];
+
+/// What a modifier does for one holder, and if it is an effect's, for one set of arguments.
+pub struct Contribution<'g> {
+    pub holder: Option<Expr>,
+    /// One for each of [`AMOUNTS`].
+    pub amounts: [Option<Expr>; 3],
+    pub group: Option<&'g Group>,
+}
 
 impl Lowerer<'_> {
     pub(super) fn value(&mut self, value: &Value, formula: &Formula) -> Vec<Stmt> {
@@ -33,31 +42,98 @@ impl Lowerer<'_> {
         body.extend(self.mark_with("value", span, vec![("base".into(), base.clone())]));
         let totals = TOTALS.map(|(_, start)| self.cell(Expr::numeric(start, ty, span), body));
         for modifier in &value.modifiers {
-            match &modifier.search {
-                Some(holders) => {
-                    body.extend(self.iterate(holders, Wanted::All, |this, _| vec![this.modifier(modifier, &totals)]))
-                }
-                None => body.push(self.modifier(modifier, &totals)),
-            }
+            body.extend(
+                self.contributions(modifier, |this, contribution| this.total_up(modifier, contribution, &totals)),
+            );
         }
         (base, totals)
     }
 
-    fn modifier(&mut self, modifier: &Modifier, totals: &[Cell; 3]) -> Stmt {
-        let (span, mut effects) = (modifier.span, Vec::new());
-        let conditions = modifier.in_force.iter().chain(&modifier.when).map(|condition| self.expr(condition)).collect();
+    fn total_up(&mut self, modifier: &Modifier, contribution: &Contribution, totals: &[Cell; 3]) -> Vec<Stmt> {
+        let (span, mut body) = (modifier.span, Vec::new());
         let mut shown: Vec<_> =
-            modifier.holder.iter().map(|holder| ("holder".to_string(), self.expr(holder))).collect();
-        for (index, amount) in modifier.amounts.iter().enumerate() {
+            contribution.holder.iter().map(|holder| ("holder".to_string(), holder.clone())).collect();
+        if let Some((effect, group)) = modifier.effect.zip(contribution.group) {
+            let names = self.pack[effect].params.fields[1..].iter().map(|param| param.named.name.clone());
+            let is_free =
+                |(name, _): &(String, Expr)| !AMOUNTS.contains(&name.as_str()) && name != "holder" && name != "stacks";
+            shown.extend(names.zip(group.newest.arguments.clone()).filter(is_free));
+            shown.push(("stacks".into(), group.weights.clone().apply(Builtin::Length, Type::Int)));
+        }
+        for (index, amount) in contribution.amounts.iter().enumerate() {
             let Some(amount) = amount else { continue };
-            let (amount, total) = (self.held(amount, &mut effects), &totals[index]);
             shown.push((AMOUNTS[index].into(), amount.clone()));
-            effects.push(total.set(total.get().at(span).arithmetic(TOTALS[index].0, amount)));
+            body.push(totals[index].set(totals[index].get().at(span).arithmetic(TOTALS[index].0, amount.clone())));
         }
-        effects.extend(self.mark_with("modifier", span, shown));
+        body.extend(self.mark_with("modifier", span, shown));
+        body
+    }
+
+    /// Runs `take` on each thing that a modifier contributes.
+    pub(super) fn contributions(
+        &mut self,
+        modifier: &Modifier,
+        take: impl FnOnce(&mut Self, &Contribution) -> Vec<Stmt>,
+    ) -> Vec<Stmt> {
+        match &modifier.search {
+            Some(holders) => self.iterate(holders, Wanted::All, |this, _| vec![this.for_one_holder(modifier, take)]),
+            None => vec![self.for_one_holder(modifier, take)],
+        }
+    }
+
+    fn for_one_holder(
+        &mut self,
+        modifier: &Modifier,
+        take: impl FnOnce(&mut Self, &Contribution) -> Vec<Stmt>,
+    ) -> Stmt {
+        let (span, mut in_force) = (modifier.span, self.exprs(&modifier.in_force));
+        let holder = modifier.holder.as_ref().map(|holder| self.expr(holder));
+        let contribute = |this: &mut Self, group: Option<&Group>| {
+            let (when, mut body) = (this.exprs(modifier.when.as_slice()), Vec::new());
+            let mut amounts = [None, None, None];
+            for (index, amount) in modifier.amounts.iter().enumerate() {
+                let Some(amount) = amount else { continue };
+                let amount = this.held(amount, &mut body);
+                amounts[index] = Some(match group {
+                    Some(group) => this.weighted(amount, TOTALS[index].0, group, &mut body),
+                    None => amount,
+                });
+            }
+            body.extend(take(this, &Contribution { holder: holder.clone(), amounts, group }));
+            (when, body)
+        };
+        let mut body = match modifier.effect.zip(holder.clone()) {
+            Some((effect, holder)) => vec![self.each_group(effect, holder, |this, group| {
+                let (when, body) = contribute(this, Some(group));
+                vec![Stmt::when(Expr::all(when, span), body)]
+            })],
+            None => {
+                let (when, body) = contribute(self, None);
+                in_force.extend(when);
+                body
+            }
+        };
         if modifier.search.is_some() && !modifier.stacks {
-            effects.push(StmtKind::Break.at(span));
+            body.push(StmtKind::Break.at(span));
         }
-        Stmt::when(Expr::all(conditions, span), effects)
+        Stmt::when(Expr::all(in_force, span), body)
+    }
+
+    /// What a group's stacks make of an amount that is combined in this way.
+    fn weighted(&mut self, amount: Expr, combination: Arithmetic, group: &Group, before: &mut Vec<Stmt>) -> Expr {
+        let (span, total) = (amount.span, group.total_weight.clone());
+        if combination == Add {
+            let sum = match amount.ty {
+                Type::Int => widened(amount).arithmetic(Multiply, total).apply(Builtin::Round, Type::Int),
+                _ => amount.arithmetic(Multiply, total),
+            };
+            return self.hold(sum, before);
+        }
+        let one = Expr::number(1.0, span);
+        let (product, weight) = (self.cell(one.clone(), before), self.temporary(&Type::Number, span));
+        let factor = one.clone().arithmetic(Add, amount.arithmetic(Subtract, one).arithmetic(Multiply, weight.get()));
+        let multiply = product.set(product.get().arithmetic(Multiply, factor));
+        before.push(StmtKind::Each(weight.local, Set::List(group.weights.clone()), vec![multiply]).at(span));
+        product.get()
     }
 }

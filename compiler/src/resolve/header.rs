@@ -39,7 +39,8 @@ pub fn are_alike(row: &[Cell], other: &[Cell]) -> bool {
 impl Layout {
     pub fn heads_the_rows(&self, cell: &Cell) -> bool {
         // Further along, `Int` is more likely to be intelligence.
-        plain(&cell.text) == plain(&self.key) && (cell.column == 1 || !matches!(self.rows, Rows::Numbers))
+        plain(&cell.text) == plain(&self.key)
+            && (cell.column == 1 || !["int", super::BANDS].contains(&self.key.as_str()))
     }
 
     /// `rows` is not empty.

@@ -5,6 +5,7 @@
 
 mod decisions;
 mod declarations;
+mod effects;
 mod enums;
 mod grid;
 mod happenings;
@@ -16,6 +17,7 @@ mod sheet;
 
 pub use decisions::Choices;
 pub use declarations::{Declaration, DeclarationId, Declarations, Origin};
+pub use effects::{Effect, EffectId, EffectRoutines, effect_line};
 pub use grid::Grid;
 pub use names::{DecisionId, FormulaId, Global, Happening, Names, StateId};
 pub use reader::Reader;
@@ -50,6 +52,7 @@ pub struct Resolved<'a> {
     /// The built-in outcomes have no declaration.
     pub outcomes: Vec<Option<DeclarationId>>,
     pub reactions: Vec<Reactions>,
+    pub effects: Vec<Effect>,
     pub decisions: Vec<Choices<'a>>,
     /// The rows and columns of each `table`, and the sheets of each `curve`.
     pub tables: HashMap<DeclarationId, Grid>,
@@ -60,7 +63,7 @@ pub struct Resolved<'a> {
 pub struct Task {
     pub kind: TaskKind,
     pub named: Named,
-    /// `None` for an event that a reaction's row makes.
+    /// `None` for an event that a reaction's row makes, and for an effect's routines.
     pub declaration: Option<DeclarationId>,
 }
 
@@ -89,6 +92,7 @@ pub fn resolve<'a>(nodes: &'a [(Edit, Node)], files: &dyn Files, reader: &mut Re
     resolver.decision_choices();
     resolver.bare_names_and_stats();
     resolver.happenings();
+    resolver.effects();
     let resolved = resolver.resolved;
     Resolved { declarations, ..resolved }
 }

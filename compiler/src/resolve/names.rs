@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use indexmap::IndexMap;
 
+use super::EffectId;
 use crate::model::{EnumId, Named, OutcomeId, RecordId, TaskId, Type};
 use crate::schema::Keyword;
 use crate::source::Span;
@@ -43,6 +44,7 @@ pub struct Names {
     pub stats: Namespace<StateId>,
     pub globals: Namespace<Global>,
     pub happenings: Namespace<Happening>,
+    pub effects: Namespace<EffectId>,
     /// Every enum that has a member of this name, and its position there.
     pub members: HashMap<String, Vec<(EnumId, usize)>>,
 }

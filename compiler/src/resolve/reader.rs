@@ -42,7 +42,9 @@ impl Reader<'_> {
         let (keyword, usage) = (&node.name.text, || format!("it is written `{}`", form.usage));
         let untyped = node.args.iter().enumerate().filter(|(index, _)| !form.may_be_typed(*index)).map(|(_, arg)| arg);
         let untyped = untyped.chain(node.props.iter().map(|(_, entry)| entry));
-        for ty in untyped.filter_map(|entry| entry.ty.as_ref()).chain(&node.ty) {
+        for ty in
+            untyped.filter(|entry| !entry.is_marked_as_text()).filter_map(|entry| entry.ty.as_ref()).chain(&node.ty)
+        {
             self.report(Code::Unexpected, ty.span, "no type goes here").help(usage());
         }
         let extra = node.args.get(form.arguments.len()).zip(node.args.last()).filter(|_| form.more == More::Nothing);

@@ -85,6 +85,20 @@ words! {
             .named()
             .properties(&[property("stacks", Flag, "It applies for every holder, not only the first.")])
             .block(Block::Modifiers(&[])),
+        Effect => Form::new(
+            "effect",
+            "effect NAME (type)parameter ... lasts=N stacks=N { VALUE add=N }",
+            "Modifiers that an actor has for a while, in stacks.",
+        )
+        .named()
+        .parameters()
+        .properties(&[
+            property("lasts", Expression, "How many ticks a stack stays. Without it, until it is cleared."),
+            property("stacks", Expression, "The most stacks for each set of arguments; 1 by default."),
+            property("falloff", Expression, "A stack counts this many times as much for each newer one."),
+            property("fades-from", Expression, "The share of its life from which a stack fades to nothing."),
+        ])
+        .block(Block::Modifiers(&[Line::Grants, Line::Start, Line::Pulse, Line::End, Line::Was])),
         Actor => Form::new("actor", "actor NAME stat=VALUE ... { tags TAG ... }", "An actor present from the start.")
             .named()
             .others(OtherProperties::Stats)
@@ -102,7 +116,7 @@ words! {
         Value => Form::new(
             "value",
             "value (type)name (type)parameter ... base=N from=TAG min=N max=N",
-            "A formula that abilities and unlocks can adjust.",
+            "A formula that abilities, effects and unlocks can adjust.",
         )
         .named()
         .typed()
@@ -244,7 +258,7 @@ impl Keyword {
         match self {
             Enum | Record => Space::Types,
             Stat => Space::Stats,
-            Tag | Ability => Space::Tags,
+            Tag | Ability | Effect => Space::Tags,
             Actor | Fact | Const | Def | View | Value | Table | Curve | Lines => Space::Bare,
             Event | Action | Routine | Outcome | Reactions | Decision => Space::Happenings,
             On | Every => Space::Rules,

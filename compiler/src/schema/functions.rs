@@ -21,6 +21,10 @@ pub enum Typing {
     Rounds,
     /// A row of `reactions`, and a `bool` as the result.
     Row,
+    /// An actor and an effect.
+    Stacks,
+    /// A call of a `value`.
+    Parts,
     /// It summarises a set.
     Summary,
 }
@@ -94,6 +98,9 @@ words! {
             pure("progress", "progress(u)", Typing::Fixed(&[Type::UNLOCK], &Type::Number), "How near it is, from 0 to 1."),
         ),
         Happened => with(Effect::ReadsStory, pure("happened", "happened(row)", Typing::Row, "Whether the event of a row of `reactions` has occurred.")),
+        Stacks => pure("stacks", "stacks(who, EFFECT)", Typing::Stacks, "How many stacks of the effect the actor has."),
+        TimeLeft => pure("time-left", "time-left(who, EFFECT)", Typing::Stacks, "The ticks until its last stack is gone, or `none`."),
+        Parts => pure("parts", "parts(VALUE(...))", Typing::Parts, "What makes up a value, as `value.part` records."),
         Now => with(Effect::ReadsClock, pure("now", "now", Typing::Fixed(&[], &Type::Int), "The current tick.")),
     }
 }
@@ -111,6 +118,6 @@ words! {
         Min => pure("min", "min(x for x in SET)", Typing::Summary, "The least, or `none`."),
         Max => pure("max", "max(x for x in SET)", Typing::Summary, "The greatest, or `none`."),
         Best => pure("best", "best(x for x in SET)", Typing::Summary, "The first value; with `by`, the top scorer's."),
-        Pick => with(Effect::Rolls, pure("pick", "pick(x for x in SET)", Typing::Summary, "One value, by a roll.")),
+        Pick => with(Effect::Rolls, pure("pick", "pick(x for x in SET)", Typing::Summary, "One value, by a roll. `weight` gives each its odds.")),
     }
 }

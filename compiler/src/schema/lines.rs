@@ -15,6 +15,7 @@ pub const MODIFIER: Form = Form::new("", "VALUE add=N percent=N times=N when=CON
         property("add", Expression, "Added to the base."),
         property("percent", Expression, "Totalled with the other percentages, and applied once."),
         property("times", Expression, "Multiplies the result."),
+        property("reaches", NameOf(&[Keyword::Tag]), "It applies to each member of this tag, while its holder is one."),
         WHEN,
     ]);
 
@@ -48,6 +49,13 @@ words! {
             .arguments(&[Condition])
             .properties(&[property("else", NewName, "The reason that the refusal gives."), WAS]),
         Then => Form::new("then", "then { ... }", "Runs when the option wins, or the unlock is earned.").statements(),
+        Grants => Form::new("grants", "grants ABILITY", "The holder has this ability while any stack lasts.")
+            .arguments(&[NameOf(&[Keyword::Ability])]),
+        Start => Form::new("start", "start { ... }", "Runs for each new stack.").statements(),
+        Pulse => Form::new("every", "every TICKS { ... }", "Runs for each stack, every so many ticks of its life.")
+            .arguments(&[Expression])
+            .statements(),
+        End => Form::new("end", "end { ... }", "Runs for each stack that runs out, is cleared or is replaced.").statements(),
         Option => Form::new("option", "option NAME each=x in=SET when=CONDITION { ... }", "One possible choice.")
             .named()
             .properties(&[WHEN, EACH, IN, WAS])

@@ -53,7 +53,7 @@ pub const RESERVED: [&str; 13] =
     ["if", "then", "else", "and", "or", "not", "in", "has", "for", "where", "true", "false", "none"];
 
 /// The words of a summary that mean something only there.
-pub const CLAUSES: [&str; 3] = ["by", "first", "with"];
+pub const CLAUSES: [&str; 4] = ["by", "first", "weight", "with"];
 
 pub const PLAIN_TYPES: [&str; 5] = ["bool", "int", "number", "text", "actor"];
 

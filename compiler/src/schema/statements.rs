@@ -60,6 +60,7 @@ words! {
             .arguments(&[NameOf(&[Keyword::Outcome])]),
         Run => call("run", "run ROUTINE name=VALUE ...", "Runs a routine before the next statement.")
             .arguments(&[NameOf(&[Keyword::Routine])]),
+        Stop => Form::new("stop", "stop", "Ends the routine that it is in."),
         Do => call("do", "do EVENT name=VALUE ...", "Runs an event or action later in this call.")
             .arguments(&[NameOf(EVENTS)]),
         Schedule => call("schedule", "schedule TICKS NAME name=VALUE ...", "Sets a timer for an event or routine.")
@@ -70,6 +71,14 @@ words! {
         Despawn => Form::new("despawn", "despawn WHO", "Removes a spawned actor.").arguments(&[Expression]),
         Decide => call("decide", "decide WHO DECISION name=VALUE ...", "Has an actor make a decision.")
             .arguments(&[Expression, NameOf(&[Keyword::Decision])]),
+        Apply => call("apply", "apply WHO EFFECT name=VALUE ...", "Adds a stack of an effect.")
+            .arguments(&[Expression, NameOf(&[Keyword::Effect])])
+            .properties(&[
+                property("strength", Expression, "How much the stack counts; 1 by default."),
+                property("lasts", Expression, "How many ticks it stays, in place of the effect's own."),
+            ]),
+        Clear => call("clear", "clear WHO EFFECT name=VALUE ...", "Removes the stacks that have these arguments.")
+            .arguments(&[Expression, NameOf(&[Keyword::Effect])]),
     }
 }
 

@@ -119,6 +119,11 @@ impl Entry {
         self.in_sheet.as_ref().is_some_and(|cell| cell.is_blank)
     }
 
+    /// It is written `(text)"..."`.
+    pub fn is_marked_as_text(&self) -> bool {
+        self.ty.as_ref().is_some_and(|ty| ty.text == "text") && self.is_quoted()
+    }
+
     pub fn is_quoted(&self) -> bool {
         self.span_of(0, 0).start > self.span.start
     }

@@ -1,6 +1,6 @@
 //! A type for each kind of declaration.
 
-use super::{Expr, Loop, Origin, Place, StateId, Stmt, Variable, VariableId};
+use super::{EffectId, Expr, Loop, Origin, Place, StateId, Stmt, Variable, VariableId};
 use crate::model::{Constant, EnumId, Field, Named, OutcomeId, TaskKind, Type};
 use crate::outline::ReactionTable;
 use crate::source::Span;
@@ -99,6 +99,8 @@ pub struct Formula {
 pub enum FormulaBody {
     Def(Def),
     Value(Box<Value>),
+    /// What makes up a value. This is a call of that value, whose parameters it shares.
+    Parts(Expr),
     /// Its points, from left to right.
     Curve(Vec<Point>),
     Lines(Vec<Line>),
@@ -134,12 +136,16 @@ pub const AMOUNTS: [&str; 3] = ["add", "percent", "times"];
 
 #[derive(Debug)]
 pub struct Modifier {
-    /// Where `from=` is a tag: the search for holders among its members.
+    /// The name of its ability, unlock or effect.
+    pub source: String,
+    /// Its `when` and its amounts then read the effect's own parameters.
+    pub effect: Option<EffectId>,
+    /// Where `from=` is a tag, or it `reaches=` one: the search for holders among its members.
     pub search: Option<Loop>,
     pub stacks: bool,
     /// `None` for an unlock's.
     pub holder: Option<Expr>,
-    /// That its ability is held, by one who passes `where=`, or that its unlock is earned.
+    /// That its ability or effect is held, by one who passes `where=`, or that its unlock is earned.
     pub in_force: Vec<Expr>,
     pub when: Option<Expr>,
     /// One for each of [`AMOUNTS`].
@@ -189,7 +195,7 @@ pub struct Cell {
 pub struct Task {
     pub named: Named,
     pub kind: TaskKind,
-    /// A reaction's row has made it.
+    /// A reaction's row or an effect has made it.
     pub is_implied: bool,
     pub params: Signature,
     /// Its guards, and the `let`s among them.

@@ -1,6 +1,8 @@
 //! Typed expressions, sets and loops.
 
-use super::{FormulaId, StateId};
+use tagalong_abi::style::Style;
+
+use super::{Asked, FormulaId, Stacks, StateId};
 use crate::model::{Arithmetic, Comparison, Constant, Type};
 use crate::schema::{Aggregate, Function};
 use crate::source::Span;
@@ -38,7 +40,9 @@ pub enum ExprKind {
     Text(Vec<Expr>),
     /// A number, flag, member or actor as text.
     Shown(Box<Expr>),
-    /// The same value as this expression's type, which it fits.
+    /// A `number` as text, in a style.
+    Styled(Box<Expr>, Style),
+    /// The same value as this expression's type, which it fits, or which a test against `none` has shown it to have.
     Convert(Box<Expr>),
     Not(Box<Expr>),
     Negate(Box<Expr>),
@@ -52,6 +56,7 @@ pub enum ExprKind {
     Fallback(Box<[Expr; 2]>),
     /// Actor and tag.
     Has(Box<[Expr; 2]>),
+    Stacks(Asked, Box<Stacks>),
     /// `x in (a, b)` or `x in 1..5`: a value, and a test that reads it through the variable.
     Tested(Box<[Expr; 2]>, Variable),
     /// `x in SET`, for a set that must be searched.
@@ -108,6 +113,7 @@ pub struct Summary {
     pub aggregate: Aggregate,
     pub over: Loop,
     pub value: Expr,
+    pub weight: Option<Expr>,
     pub separator: Option<Expr>,
 }
 

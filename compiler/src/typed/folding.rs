@@ -96,6 +96,9 @@ fn called(function: Function, arguments: &[&Constant]) -> Option<Constant> {
         | Function::Happened
         | Function::Hint
         | Function::Progress
+        | Function::Stacks
+        | Function::TimeLeft
+        | Function::Parts
         | Function::Now => None,
     }
 }

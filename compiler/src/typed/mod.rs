@@ -3,6 +3,7 @@
 //! [`crate::typing`] builds it. The lints, the knowledge wall and lowering read it.
 
 mod declarations;
+mod effects;
 mod expressions;
 mod folding;
 mod statements;
@@ -10,6 +11,7 @@ mod testing;
 mod units;
 
 pub use declarations::*;
+pub use effects::*;
 pub use expressions::*;
 pub use statements::*;
 pub use testing::*;
@@ -18,7 +20,7 @@ pub use units::{Part, Unit};
 use std::collections::HashMap;
 
 use crate::model::{EnumId, Named, OutcomeId, TaskId, Type, Types};
-pub use crate::resolve::{DecisionId, FormulaId, Origin, StateId};
+pub use crate::resolve::{DecisionId, EffectId, EffectRoutines, FormulaId, Origin, StateId};
 
 #[derive(Debug, Default)]
 pub struct Pack {
@@ -29,6 +31,7 @@ pub struct Pack {
     pub unlock_status: Type,
     pub actors: Vec<Actor>,
     pub abilities: Vec<Ability>,
+    pub effects: Vec<Effect>,
     pub constants: Vec<NamedConstant>,
     pub states: Vec<State>,
     pub formulas: Vec<Formula>,
@@ -52,6 +55,7 @@ pub struct Pack {
 index!(Pack:
     StateId => states: State,
     FormulaId => formulas: Formula,
+    EffectId => effects: Effect,
     TaskId => tasks: Task,
     OutcomeId => outcomes: Outcome,
     DecisionId => decisions: Decision

@@ -1,6 +1,6 @@
 //! Typed statements.
 
-use super::{DecisionId, Expr, Loop, Place, Variable};
+use super::{Application, DecisionId, Expr, Loop, Place, Stacks, Variable};
 use crate::model::{OutcomeId, TaskId};
 use crate::source::Span;
 
@@ -32,6 +32,7 @@ pub enum StmtKind {
     Each(Box<Loop>, Vec<Stmt>),
     Emit(OutcomeId, Vec<Expr>),
     Run(TaskId, Vec<Expr>),
+    Stop,
     Do(TaskId, Vec<Expr>),
     DoRow(RowEvent),
     Schedule {
@@ -48,6 +49,8 @@ pub enum StmtKind {
     Despawn(Expr),
     /// The actor who decides is the first argument.
     Decide(DecisionId, Vec<Expr>),
+    Apply(Box<Application>),
+    Clear(Box<Stacks>),
     /// In a playstyle, asks the simulator to make a call.
     Ask(HostCall),
 }

@@ -1,8 +1,8 @@
 //! Going through the tree: every piece of code in a pack, and everything in each.
 
 use super::{
-    DecisionId, DefStep, Expr, ExprKind, FormulaBody, FormulaId, HostCall, Loop, Opening, Pack, Rule, RuleKind, Set,
-    SetKind, StateId, Step, StepKind, Stmt, StmtKind, VariableId, Weighing,
+    DecisionId, DefStep, EffectId, Expr, ExprKind, FormulaBody, FormulaId, HostCall, Loop, Opening, Pack, Rule,
+    RuleKind, Set, SetKind, StateId, Step, StepKind, Stmt, StmtKind, VariableId, Weighing,
 };
 use crate::model::{OutcomeId, TaskId};
 use crate::schema::Function;
@@ -14,6 +14,8 @@ pub enum Unit {
     Bounds(StateId),
     Formula(FormulaId),
     Decision(DecisionId),
+    /// An effect's settings. Its blocks are routines.
+    Effect(EffectId),
     /// With the rules on it.
     Task(TaskId),
     /// The rules on an outcome.
@@ -68,6 +70,7 @@ impl Pack {
             .chain(numbered(&self.tasks, |index| Unit::Task(TaskId(index))))
             .chain(numbered(&self.decisions, |index| Unit::Decision(DecisionId(index))))
             .chain(numbered(&self.states, |index| Unit::Bounds(StateId(index))))
+            .chain(numbered(&self.effects, |index| Unit::Effect(EffectId(index))))
             .chain(numbered(&self.every, Unit::Every))
             .chain(numbered(&self.outcomes, |index| Unit::Listeners(OutcomeId(index))))
             .chain(numbered(&self.reactions, Unit::Rows))
@@ -85,6 +88,7 @@ impl Pack {
             Unit::Bounds(id) => ("the bounds of", &self[id].named),
             Unit::Formula(id) => (self[id].word, &self[id].named),
             Unit::Decision(id) => ("decision", &self[id].named),
+            Unit::Effect(id) => ("effect", &self[id].named),
             Unit::Task(id) => (self[id].kind.word(), &self[id].named),
             Unit::Listeners(id) => ("the rules on", &self[id].named),
             Unit::Rows(index) => ("the rules on", &self.types[self.reactions[index].triggers].named),
@@ -108,6 +112,7 @@ impl Pack {
             Unit::Bounds(id) => self[id].bounds.as_ref().map_or(&[], |bounds| &bounds.params.variables),
             Unit::Formula(id) => &self[id].params.variables,
             Unit::Decision(id) => &self[id].params.variables,
+            Unit::Effect(id) => &self[id].params.variables,
             Unit::Task(id) => &self[id].params.variables,
             Unit::Listeners(id) => &self[id].fields.variables,
             Unit::Rows(index) => &self.reactions[index].params.variables,
@@ -128,6 +133,9 @@ impl Pack {
         match part {
             Part::Stmt(Stmt { kind: StmtKind::Run(task, arguments), .. }) => vec![(Unit::Task(*task), arguments)],
             Part::Stmt(Stmt { kind: StmtKind::Decide(id, arguments), .. }) => vec![(Unit::Decision(*id), arguments)],
+            Part::Stmt(Stmt { kind: StmtKind::Apply(stack), .. }) => {
+                vec![(Unit::Effect(stack.effect), &stack.arguments)]
+            }
             Part::Expr(Expr { kind: ExprKind::Call(id, arguments), .. }) => vec![(Unit::Formula(*id), arguments)],
             Part::Expr(Expr { kind: ExprKind::Builtin(Function::Progress, unlock), .. }) => match unlock[0].index() {
                 Some(index) => vec![(Unit::Progress(index), &[])],
@@ -146,6 +154,10 @@ impl Pack {
             }
             Unit::Formula(id) => formula(&self[id].body, visit),
             Unit::Decision(id) => self.walk_decision(id, visit),
+            Unit::Effect(id) => {
+                let effect = &self[id];
+                expressions(effect.lasts.iter().chain(&effect.most_stacks).chain(effect.fixed_settings()), visit);
+            }
             Unit::Task(id) => {
                 for line in &self[id].opening {
                     match line {
@@ -237,6 +249,7 @@ fn formula<'a>(body: &'a FormulaBody, visit: Visit<'_, 'a>) {
             }
             expressions(value.min.iter().chain(&value.max), visit);
         }
+        FormulaBody::Parts(value) => value.walk(visit),
         FormulaBody::Lines(lines) => {
             expressions(lines.iter().flat_map(|line| line.when.iter().chain([&line.text])), visit)
         }
@@ -316,6 +329,11 @@ impl Stmt {
             | StmtKind::Decide(_, arguments)
             | StmtKind::Ask(HostCall::Send(_, arguments)) => expressions(arguments, visit),
             StmtKind::Schedule { ticks, arguments, .. } => expressions([ticks].into_iter().chain(arguments), visit),
+            StmtKind::Apply(stack) => {
+                expressions(stack.arguments.iter().chain([&stack.strength]).chain(&stack.lasts), visit);
+            }
+            StmtKind::Clear(stacks) => expressions(stacks.operands(), visit),
+            StmtKind::Stop => {}
             StmtKind::Cancel(_, arguments) => expressions(arguments.iter().flatten(), visit),
         }
     }
@@ -348,6 +366,7 @@ impl Expr {
             ExprKind::Read(place) => expressions(place.operands(), visit),
             ExprKind::Field(inner, _)
             | ExprKind::Shown(inner)
+            | ExprKind::Styled(inner, _)
             | ExprKind::Convert(inner)
             | ExprKind::Not(inner)
             | ExprKind::Negate(inner) => inner.walk(visit),
@@ -357,6 +376,7 @@ impl Expr {
             | ExprKind::Arithmetic(_, pair)
             | ExprKind::Fallback(pair)
             | ExprKind::Has(pair) => expressions(&**pair, visit),
+            ExprKind::Stacks(_, stacks) => expressions(stacks.operands(), visit),
             ExprKind::If(parts) => expressions(&**parts, visit),
             ExprKind::Items(parts)
             | ExprKind::Text(parts)
@@ -371,7 +391,7 @@ impl Expr {
             ExprKind::Size(set) => set.walk(visit),
             ExprKind::Summary(summary) => {
                 loops([&summary.over], visit);
-                expressions([&summary.value].into_iter().chain(&summary.separator), visit);
+                expressions([&summary.value].into_iter().chain(&summary.weight).chain(&summary.separator), visit);
             }
         }
     }

@@ -8,7 +8,7 @@ use crate::schema::{Aggregate, Effect, Function, Keyword, Typing};
 use crate::source::Span;
 use crate::syntax::expression::{Ast, Call};
 use crate::syntax::tree::Name;
-use crate::typed::{Expr, ExprKind};
+use crate::typed::{Asked, Expr, ExprKind};
 
 type Arguments = [(Option<Name>, Ast)];
 
@@ -26,6 +26,9 @@ impl Checker<'_> {
 
         if let Some(separator) = call.separator.as_ref().filter(|_| aggregate != Some(Aggregate::Join)) {
             return self.fail(Code::Unexpected, separator.span, "only `join` takes `with`");
+        }
+        if let Some(weight) = call.weight.as_ref().filter(|_| aggregate != Some(Aggregate::Pick)) {
+            return self.fail(Code::Unexpected, weight.span, "only `pick` takes `weight`");
         }
         if call.source.is_some() && aggregate.is_none() {
             let diagnostic = self.report(Code::UnknownName, name.span, format!("`{word}` cannot take a `for`"));
@@ -78,6 +81,11 @@ impl Checker<'_> {
         let usage = match (Aggregate::called(word), Function::called(word), &arguments[..]) {
             (Some(aggregate), _, [argument]) => return self.summary(aggregate, call, argument, hint, span),
             (Some(Aggregate::List), ..) => return self.list(arguments.into_iter(), hint, span),
+            (_, Some(Function::Stacks), [who, effect]) => return self.ask_of_stacks(Asked::Count, who, effect, span),
+            (_, Some(Function::TimeLeft), [who, effect]) => {
+                return self.ask_of_stacks(Asked::TimeLeft, who, effect, span);
+            }
+            (_, Some(Function::Parts), [value]) => return self.parts(value, span),
             (_, Some(function), _) => match self.function_arguments(function, &arguments, hint) {
                 Some((values, ty)) => return self.function(function, &call.name, values, ty, span),
                 None => function.form().usage,
@@ -170,6 +178,17 @@ impl Checker<'_> {
     }
 
     fn arguments(&mut self, callee: &Name, params: &[Field], given: &Arguments, span: Span) -> Option<Vec<Expr>> {
+        let values = self.given_arguments(callee, params, given)?;
+        self.complete(&callee.text, params, values, span)
+    }
+
+    /// Matches arguments to parameters, by position or by name.
+    pub(super) fn given_arguments(
+        &mut self,
+        callee: &Name,
+        params: &[Field],
+        given: &Arguments,
+    ) -> Option<Vec<Option<Expr>>> {
         let mut values: Vec<Option<Expr>> = vec![None; params.len()];
         for (position, (label, ast)) in given.iter().enumerate() {
             let index = label.as_ref().map_or(Some(position), |label| self.field_index(params, label))?;
@@ -185,7 +204,7 @@ impl Checker<'_> {
             }
             values[index] = Some(self.expr_as(ast, &params[index].ty));
         }
-        self.complete(&callee.text, params, values, span)
+        Some(values)
     }
 
     /// Fills in `none` for each optional parameter that was left out, and reports any other.

@@ -92,7 +92,10 @@ impl Checker<'_> {
         {
             return self.bad_cell(entry, meaning, problem);
         }
-        if *ty.present() != Type::Text || self.is_text_expression(entry.string().unwrap_or_default(), ty) {
+        if *ty.present() != Type::Text
+            || entry.is_marked_as_text()
+            || self.is_text_expression(entry.string().unwrap_or_default(), ty)
+        {
             return self.entry_as(entry, ty);
         }
         Expr { ty: ty.clone(), ..Expr::text(&self.reader.plain_text(entry), entry.span) }

@@ -10,7 +10,7 @@ use crate::typed::{Def, DefStep, Expr};
 
 /// A def's expression, which follows its typed parameters.
 pub fn inline_body(node: &Node) -> Option<&Entry> {
-    node.args[1..].last().filter(|last| last.ty.is_none() && !node.has_block)
+    node.args[1..].last().filter(|last| (last.ty.is_none() || last.is_marked_as_text()) && !node.has_block)
 }
 
 fn is_else(line: &&Node) -> bool {

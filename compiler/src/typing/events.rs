@@ -92,6 +92,7 @@ impl Checker<'_> {
     fn task_body(&mut self, id: TaskId, declaration: &Declaration) {
         let is_guard = |line: &&Node| line.is(Line::Require.word()) && declaration.keyword != Keyword::Routine;
         let mut rests = Vec::new();
+        self.scope.may_stop = declaration.keyword == Keyword::Routine;
         for part in declaration.parts() {
             let mut lines: Vec<&Node> = part.children.iter().filter(|line| !line.is(Line::Was.word())).collect();
             let leading = lines.iter().take_while(|line| is_guard(line) || line.is(Line::Let.word())).count();

@@ -33,7 +33,7 @@ impl Checker<'_> {
 
     pub(super) fn holding(&mut self, ast: &Ast) -> Expr {
         let condition = self.expr_as(ast, &Type::Bool);
-        self.assume(ast, true);
+        self.assume(ast, &condition, true);
         condition
     }
 
@@ -41,7 +41,7 @@ impl Checker<'_> {
     pub(super) fn alternative<T>(&mut self, entry: &Entry, check: impl FnOnce(&mut Self) -> T) -> (Expr, T) {
         let ast = self.parse(entry);
         let checked = self.scoped(|this| (this.holding(&ast), check(this)));
-        self.assume(&ast, false);
+        self.assume(&ast, &checked.0, false);
         checked
     }
 
@@ -77,6 +77,10 @@ impl Checker<'_> {
             AstKind::Number(number) => Expr::number(*number + 0.0, span),
             AstKind::Characters(text) => Expr::text(text, span),
             AstKind::Template(parts) => self.template(parts, span),
+            AstKind::Styled(number, style) => {
+                let number = self.expr_as(number, &Type::Number);
+                Expr::new(ExprKind::Styled(number.into(), *style), Type::Text, span)
+            }
             AstKind::Name(name) => self.name(name, hint),
             AstKind::Member(of, member) => match self.written_type(of) {
                 Type::Enum(id) => self.member_expr(id, member).at(span),
@@ -110,7 +114,7 @@ impl Checker<'_> {
         let test = self.expr_as(condition, &Type::Bool);
         let mut branch = |ast, truth, hint: Option<&Type>| {
             self.scoped(|this| {
-                this.assume(condition, truth);
+                this.assume(condition, &test, truth);
                 this.expr(ast, hint)
             })
         };
@@ -268,6 +272,11 @@ impl Checker<'_> {
             self.report(Code::Whose, name.span, "there is no `self` here").help(help);
             return;
         }
+        if self.names.effects.has(text) {
+            self.report(Code::WrongType, name.span, format!("`{text}` is an effect, which does not fit here"))
+                .help(format!("rules `apply` it, `clear` it, and ask `who has {text}` or `stacks(who, {text})`"));
+            return;
+        }
         if matches!(text, "null" | "nil") {
             self.report(Code::UnknownName, name.span, "the empty value is `none`").fix("none");
             return;
@@ -292,6 +301,7 @@ impl Checker<'_> {
             Some(Type::Enum(id)) => {
                 candidates.retain(|name| self.type_of_name(name).is_some_and(|ty| ty.present().fits(&Type::Enum(*id))));
                 candidates.extend(self.member_names(*id));
+                candidates.extend(self.names.effects.names(|_| *id == EnumId::TAG));
                 self.reader.unknown(&self.pack.types[*id].named.name.clone(), name, candidates);
             }
             _ => {

@@ -10,14 +10,17 @@ mod constants;
 mod curves;
 mod decisions;
 mod defs;
+mod effects;
 mod events;
 mod expressions;
+mod field_writes;
 mod formulas;
 mod grids;
 mod lines;
 mod lookup;
 mod operators;
 mod pack;
+mod parts;
 mod places;
 mod playstyles;
 mod reactions;
@@ -33,13 +36,14 @@ mod story;
 mod summaries;
 mod tables;
 mod values;
+mod vouching;
 mod watchers;
 
 use std::collections::HashMap;
 
 use crate::diagnostic::{Code, Diagnostic};
-use crate::model::{Named, Type};
-use crate::resolve::{Declaration, Names, Reader, Resolved};
+use crate::model::{Named, RecordId, Type};
+use crate::resolve::{Declaration, FormulaId, Names, Reader, Resolved};
 use crate::schema::Keyword;
 use crate::source::Span;
 use crate::syntax::sheets::names::Vocabulary;
@@ -58,6 +62,9 @@ struct Checker<'a> {
     spellings: HashMap<Span, (&'static str, Named)>,
     /// For each type that a sheet's cell has been read as: the names of its values.
     vocabularies: HashMap<Type, Vocabulary>,
+    part_record: Option<RecordId>,
+    /// For each value whose parts are asked for: the query that gives them.
+    parts: HashMap<FormulaId, FormulaId>,
 }
 
 pub fn check<'a>(resolved: &'a Resolved<'a>, reader: Reader<'a>) -> Pack {
@@ -71,6 +78,8 @@ pub fn check<'a>(resolved: &'a Resolved<'a>, reader: Reader<'a>) -> Pack {
         variable_count: 0,
         spellings: HashMap::new(),
         vocabularies: HashMap::new(),
+        part_record: None,
+        parts: HashMap::new(),
     };
     checker.signatures();
     checker.bodies();
@@ -88,6 +97,7 @@ impl<'a> Checker<'a> {
         self.formula_signatures();
         self.happening_signatures();
         self.decision_signatures();
+        self.effect_signatures();
     }
 
     /// Rules read outcomes whose fields come from `reactions` and decisions, and scenarios name patches.
@@ -98,6 +108,7 @@ impl<'a> Checker<'a> {
         self.formula_bodies();
         self.decision_bodies();
         self.happening_bodies(&tables);
+        self.effect_bodies();
         for declaration in self.resolved.declarations.all() {
             self.standalone(declaration);
         }
@@ -122,8 +133,8 @@ impl<'a> Checker<'a> {
             Checkpoint => self.checkpoint(declaration),
             Patch => self.patch(declaration),
             // Each of these has a turn of its own, above.
-            Enum | Record | Stat | Tag | Ability | Fact | Const | Def | View | Value | Table | Curve | Lines
-            | Event | Action | Routine | Outcome | Reactions | Decision | On | Scenario | Playstyle => {}
+            Enum | Record | Stat | Tag | Ability | Effect | Fact | Const | Def | View | Value | Table | Curve
+            | Lines | Event | Action | Routine | Outcome | Reactions | Decision | On | Scenario | Playstyle => {}
         }
     }
 

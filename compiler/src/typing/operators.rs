@@ -7,7 +7,7 @@ use crate::diagnostic::Code;
 use crate::model::{Arithmetic, Comparison, Type};
 use crate::source::Span;
 use crate::syntax::expression::{Ast, AstKind, Operator};
-use crate::typed::{Expr, ExprKind, SetKind};
+use crate::typed::{Asked, Expr, ExprKind, SetKind};
 
 impl Checker<'_> {
     pub(super) fn binary(&mut self, operator: Operator, sides: &[Ast; 2], hint: Option<&Type>, span: Span) -> Expr {
@@ -24,6 +24,7 @@ impl Checker<'_> {
             Operator::AtLeast => self.comparison(Comparison::AtLeast, sides, span),
             Operator::In => self.membership(left, right, span),
             Operator::NotIn => test(ExprKind::Not(self.membership(left, right, span).into())),
+            Operator::Has if self.names_an_effect(right) => self.ask_of_stacks(Asked::Any, left, right, span),
             Operator::Has => {
                 test(ExprKind::Has([self.expr_as(left, &Type::Actor), self.expr_as(right, &Type::TAG)].into()))
             }
@@ -52,8 +53,9 @@ impl Checker<'_> {
             match &side.kind {
                 AstKind::Binary(inner, sides) if *inner == operator => self.add_links(operator, sides, links),
                 _ => {
-                    links.push(self.expr_as(side, &Type::Bool));
-                    self.assume(side, operator == Operator::And);
+                    let link = self.expr_as(side, &Type::Bool);
+                    self.assume(side, &link, operator == Operator::And);
+                    links.push(link);
                 }
             }
         }

@@ -43,6 +43,14 @@ impl Checker<'_> {
     pub(super) fn retired(&mut self, node: &Node) {
         let [kind, entry] = &node.args[..] else { return };
         let (Some(kind), Some(name)) = (self.reader.word(kind), self.reader.word(entry)) else { return };
+        if kind.text == Keyword::Effect.word() {
+            let name = name.text;
+            return self.pack.retired.extend([
+                format!("stat {name}.stacks"),
+                format!("event {name}.act"),
+                format!("event {name}.due"),
+            ]);
+        }
         let Some(&(_, saved_as)) = SAVED_KINDS.iter().find(|(word, _)| *word == kind.text) else {
             self.report(Code::UnknownName, kind.span, format!("a save holds no `{}`", kind.text))
                 .suggest(&kind.text, SAVED_KINDS.map(|(word, _)| word));

@@ -47,12 +47,12 @@ impl Checker<'_> {
                 let fields = self.pack.types[id].fields.clone();
                 let index = self.field_index(&fields, name);
                 index.map_or(Expr::error(span), |index| {
-                    Expr::new(ExprKind::Field(base.into(), index), fields[index].ty.clone(), span)
+                    self.as_vouched(Expr::new(ExprKind::Field(base.into(), index), fields[index].ty.clone(), span))
                 })
             }
             Type::Optional(inner) if matches!(*inner, Type::Actor | Type::Record(_)) => {
                 let help = format!(
-                    "write `?.{}` to get `none` then, give a fallback with `??`, or test a `let` against `none`",
+                    "write `?.{}` to get `none` then, give a fallback with `??`, or test it against `none` first",
                     name.text
                 );
                 let message =
@@ -119,22 +119,38 @@ impl Checker<'_> {
 
     pub(super) fn read_keyed(&mut self, state: StateId, owner: Option<Expr>, keys: &[Ast], span: Span) -> Expr {
         let Some(keys) = self.keys(state, keys, span) else { return Expr::error(span) };
-        Expr::new(ExprKind::Read(Place { state, owner, keys }.into()), self.pack[state].ty.clone(), span)
+        self.as_vouched(Expr::new(
+            ExprKind::Read(Place { state, owner, keys }.into()),
+            self.pack[state].ty.clone(),
+            span,
+        ))
+    }
+
+    pub(super) fn target_expr(&mut self, entry: &Entry) -> Expr {
+        let ast = self.parse(entry);
+        self.scope.target = Some(ast.bare().span);
+        let value = self.expr(&ast, None);
+        self.scope.target = None;
+        value
     }
 
     /// The stat or fact that a statement writes to, its type, and where it is written.
     pub(super) fn target(&mut self, entry: &Entry) -> Option<(Place, Type, Span)> {
-        let ast = self.parse(entry);
-        self.scope.target = Some(ast.span);
-        let value = self.expr(&ast, None);
-        self.scope.target = None;
+        let value = self.target_expr(entry);
+        let (ty, span) = (value.ty.clone(), value.span);
+        Some((self.place_of(value)?, ty, span))
+    }
+
+    pub(super) fn place_of(&mut self, value: Expr) -> Option<Place> {
         let why = match value.kind {
             _ if value.is_error() => return None,
-            ExprKind::Read(place) => return Some((*place, value.ty, ast.span)),
+            ExprKind::Read(place) => return Some(*place),
             ExprKind::Builtin(Function::Happened, keys) if let Type::Enum(rows) = keys[0].ty => {
-                return Some((Place { state: self.pack.happened[&rows], owner: None, keys }, value.ty, ast.span));
+                return Some(Place { state: self.pack.happened[&rows], owner: None, keys });
             }
-            ExprKind::Field(..) => "a record changes whole: set it to a new one",
+            ExprKind::Field(..) => {
+                "only a rule's `set` or `add` changes one field, of a record that a stat or fact holds"
+            }
             _ if value.variable().is_some() => {
                 "a parameter or `let` never changes; keep what changes in a stat or fact"
             }

@@ -56,6 +56,7 @@ impl Checker<'_> {
             self.reader.stray(node, Block::HostCalls, "a playstyle's move");
             return None;
         };
+        let node = &*self.with_arguments_spelt_out(node, call.form());
         let args = self.reader.fits(node, call.form()).then_some(&node.args)?;
         Some(match call {
             schema::HostCall::Send if self.sends_a_value(node) => HostCall::SendRow(self.row_event(node)?),

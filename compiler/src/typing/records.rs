@@ -1,6 +1,7 @@
 //! `record`, parameters, and types as they are written.
 
 use super::Checker;
+use super::parts::PART;
 use crate::diagnostic::Code;
 use crate::limits;
 use crate::model::{Field, RecordId, Type};
@@ -172,7 +173,8 @@ impl Checker<'_> {
         }
         let end = written.span.end.saturating_sub(written.text.len() - base.len()).max(written.span.start);
         let name = Name::new(base, Span { end, ..written.span });
-        let Some((ty, declared)) = self.names.types.get(base) else {
+        let built_in = (base == PART).then(|| (self.part_record(), Span::default()));
+        let Some((ty, declared)) = built_in.or(self.names.types.get(base)) else {
             let ours = ELSEWHERE.iter().find(|(theirs, _)| base.eq_ignore_ascii_case(theirs));
             if let Some((diagnostic, (_, ours))) =
                 self.reader.unknown("type", &name, self.names.types.names(|_| true)).zip(ours)

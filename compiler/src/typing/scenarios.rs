@@ -32,6 +32,7 @@ impl Checker<'_> {
 
     fn steps<'n>(&mut self, nodes: impl Iterator<Item = &'n Node>) -> Vec<Step> {
         let (nodes, mut steps): (Vec<&Node>, _) = (nodes.collect(), Vec::new());
+        self.forget_states(|_, _| true);
         // An `if` and its `else`s make one step.
         for group in nodes.chunk_by(|_, next| next.is(Statement::Else.word()) || next.is(Statement::ElseIf.word())) {
             let word = &group[0].name.text;
@@ -43,6 +44,10 @@ impl Checker<'_> {
                     None
                 }
             };
+            // Any call may set off rules.
+            if !matches!(kind, Some(StepKind::Check(_) | StepKind::Let(..) | StepKind::Expect { .. })) {
+                self.forget_states(|_, _| true);
+            }
             steps.extend(kind.map(|kind| Step { kind, span: group[0].span }));
         }
         steps
@@ -50,6 +55,7 @@ impl Checker<'_> {
 
     fn step(&mut self, step: schema::Step, node: &Node) -> Option<StepKind> {
         use schema::Step::*;
+        let node = &*self.with_arguments_spelt_out(node, step.form());
         if step != Let && !self.reader.fits(node, step.form()) {
             return None;
         }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::Checker;
+use super::vouching::Vouched;
 use crate::diagnostic::Code;
 use crate::model::{Field, Type};
 use crate::outline::Kind;
@@ -42,7 +43,10 @@ pub struct Scope {
     pub bindings: Vec<Binding>,
     /// For each name, its positions among the bindings.
     positions: HashMap<String, Vec<usize>>,
+    pub vouched: Vec<Vouched>,
     pub rolls: Rolls,
+    /// It is in a routine.
+    pub may_stop: bool,
     /// The place that the statement being checked writes to.
     pub target: Option<Span>,
 }
@@ -74,19 +78,24 @@ impl Checker<'_> {
     /// Checks something in a scope that holds only these parameters.
     pub(super) fn within<T>(&mut self, params: &Signature, rolls: Rolls, check: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.scope, Scope { rolls, ..Scope::default() });
-        for (position, Field { named, .. }) in params.fields.iter().enumerate() {
-            let value = params.variable(position).read(named.span);
-            self.scope.push(Binding { name: named.name.clone(), span: named.span, value });
-        }
+        self.bind_params(params);
         let result = check(self);
         self.scope = outer;
         result
     }
 
+    pub(super) fn bind_params(&mut self, params: &Signature) {
+        for (position, Field { named, .. }) in params.fields.iter().enumerate() {
+            let value = params.variable(position).read(named.span);
+            self.scope.push(Binding { name: named.name.clone(), span: named.span, value });
+        }
+    }
+
     pub(super) fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
-        let length = self.scope.bindings.len();
+        let (bindings, vouched) = (self.scope.bindings.len(), self.scope.vouched.len());
         let result = check(self);
-        self.scope.truncate(length);
+        self.scope.truncate(bindings);
+        self.scope.vouched.truncate(vouched);
         result
     }
 
@@ -120,13 +129,18 @@ impl Checker<'_> {
         self.scope.positions.get(name)?.last().map(|&position| &self.scope.bindings[position])
     }
 
-    /// Drops the `?` from each name that cannot be `none` when `condition` has this `truth`.
-    pub(super) fn assume(&mut self, condition: &Ast, truth: bool) {
+    /// Drops the `?` from whatever cannot be `none` when a condition has this `truth`.
+    pub(super) fn assume(&mut self, written: &Ast, checked: &Expr, truth: bool) {
+        self.vouch_for_names(written, truth);
+        self.vouch_for_places(checked, truth);
+    }
+
+    fn vouch_for_names(&mut self, condition: &Ast, truth: bool) {
         let (both, differs) = if truth { (Operator::And, Operator::Unequal) } else { (Operator::Or, Operator::Equal) };
         match &condition.bare().kind {
-            AstKind::Not(inner) => self.assume(inner, !truth),
+            AstKind::Not(inner) => self.vouch_for_names(inner, !truth),
             AstKind::Binary(operator, sides) if *operator == both => {
-                sides.iter().for_each(|side| self.assume(side, truth));
+                sides.iter().for_each(|side| self.vouch_for_names(side, truth));
             }
             AstKind::Binary(operator, sides) if *operator == differs => {
                 let is_none = |side: &Ast| matches!(side.bare().kind, AstKind::None);

@@ -1,12 +1,14 @@
 //! The statements in a block.
 
+use std::borrow::Cow;
+
 use super::Checker;
 use super::scope::{Rolls, is_plain};
 use super::sets::LoopText;
 use crate::diagnostic::Code;
 use crate::model::{Field, OutcomeId, TaskId, TaskKind, Type};
 use crate::resolve::{Declaration, Happening};
-use crate::schema::{Keyword, Line, Statement};
+use crate::schema::{Form, Keyword, Line, OtherProperties, Statement};
 use crate::source::Span;
 use crate::syntax::tree::{Entry, Node};
 use crate::typed::{Branch, Expr, Stmt, StmtKind};
@@ -51,14 +53,17 @@ impl Checker<'_> {
                 taken += nodes[1..].iter().take_while(|node| node.is(Statement::ElseIf.word())).count();
                 taken += usize::from(nodes.get(taken).is_some_and(|node| node.is(Statement::Else.word())));
             }
-            body.extend(self.statement(&nodes[..taken]).map(|kind| Stmt { kind, span: node.span }));
+            if let Some(kind) = self.statement(&nodes[..taken], &mut body) {
+                self.forget_what_it_changes(&kind);
+                body.push(Stmt { kind, span: node.span });
+            }
             nodes = &nodes[taken..];
         }
         body
     }
 
-    /// `nodes` is one line, or an `if` with its `else`s.
-    fn statement(&mut self, nodes: &[&Node]) -> Option<StmtKind> {
+    /// `nodes` is one line, or an `if` with its `else`s. What it must work out first goes in `before`.
+    fn statement(&mut self, nodes: &[&Node], before: &mut Vec<Stmt>) -> Option<StmtKind> {
         let (node, word) = (nodes[0], Statement::called(&nodes[0].name.text));
         if self.scope.rolls == Rolls::InAPlaystyle && !word.is_some_and(|word| Statement::CHOOSING.contains(&word)) {
             return self.host_call(node).map(StmtKind::Ask);
@@ -67,27 +72,20 @@ impl Checker<'_> {
             self.stray_statement(node);
             return None;
         };
+        let node = &*self.with_arguments_spelt_out(node, word.form());
         let mut arguments = || self.reader.fits(node, word.form()).then_some(&node.args);
         Some(match word {
             Statement::Let => self.let_statement(node)?.kind,
-            Statement::If => {
-                StmtKind::If(self.scoped(|this| nodes.iter().filter_map(|node| this.branch(node)).collect()))
-            }
+            Statement::If => self.branches(nodes),
             Statement::ElseIf | Statement::Else => {
                 self.report(Code::Unexpected, node.name.span, format!("this `{}` follows no `if`", word.word()));
                 return None;
             }
             Statement::Each => self.each(node)?,
             Statement::Spawn => self.spawn(node)?,
-            Statement::Set => {
+            Statement::Set | Statement::Add => {
                 let args = arguments()?;
-                let (place, ty) = self.target_for(&args[0], &args[1])?;
-                StmtKind::Set(place, self.entry_as(&args[1], &ty))
-            }
-            Statement::Add => {
-                let args = arguments()?;
-                let (place, ty) = self.target_for(&args[0], &args[1])?;
-                self.can_be_added_to(&ty, &args[0]).then(|| StmtKind::Add(place, self.entry_as(&args[1], &ty)))?
+                self.write([&args[0], &args[1]], word == Statement::Add, before)?
             }
             Statement::Append => {
                 let args = arguments()?;
@@ -111,6 +109,22 @@ impl Checker<'_> {
                 let args = arguments()?;
                 let task = self.task(&args[0], "routine", &[TaskKind::Routine])?;
                 StmtKind::Run(task, self.task_arguments(node, task)?)
+            }
+            Statement::Stop => {
+                arguments()?;
+                if !self.scope.may_stop {
+                    self.report(Code::Unexpected, node.span, "only a routine or an effect's block can `stop`")
+                        .help("use `if` here, or in an event a `require`");
+                }
+                StmtKind::Stop
+            }
+            Statement::Apply => {
+                arguments()?;
+                self.apply(node)?
+            }
+            Statement::Clear => {
+                arguments()?;
+                self.clear(node)?
             }
             Statement::Do => {
                 let args = arguments()?;
@@ -138,6 +152,28 @@ impl Checker<'_> {
                 self.decide(node)?
             }
         })
+    }
+
+    fn branches(&mut self, nodes: &[&Node]) -> StmtKind {
+        let check = |this: &mut Self| nodes.iter().filter_map(|node| this.branch(node)).collect();
+        let stops = |node: &&Node| node.children.last().is_some_and(|last| last.is(Statement::Stop.word()));
+        // If each branch stops, what follows knows that no condition held.
+        StmtKind::If(if nodes.iter().all(stops) { check(self) } else { self.scoped(check) })
+    }
+
+    /// Turns each bare name after a line's own arguments into `name=name`, if all are parameters or `let`s.
+    pub(super) fn with_arguments_spelt_out<'n>(&self, node: &'n Node, form: &Form) -> Cow<'n, Node> {
+        let bare = node.args.get(form.arguments.len()..).unwrap_or_default();
+        let named =
+            |entry: &Entry| Some((entry.name().filter(|name| self.binding(&name.text).is_some())?, entry.clone()));
+        match bare.iter().map(named).collect::<Option<Vec<_>>>() {
+            Some(mut props) if !props.is_empty() && form.other_properties == OtherProperties::Arguments => {
+                props.extend(node.props.iter().cloned());
+                props.sort_by_key(|(name, _)| name.span.start);
+                Cow::Owned(Node { args: node.args[..form.arguments.len()].into(), props, ..node.clone() })
+            }
+            _ => Cow::Borrowed(node),
+        }
     }
 
     fn branch(&mut self, node: &Node) -> Option<Branch> {
@@ -237,7 +273,14 @@ impl Checker<'_> {
         let [filter, order, first] = ["where", "by", "first"].map(|key| node.prop(key).map(|entry| self.parse(entry)));
         let text =
             LoopText { name: &name, set: &set, filter: filter.as_ref(), order: order.as_ref(), first: first.as_ref() };
-        let (over, body) = self.iterate(&text, |this, _| this.block(&node.children));
+        self.forget_what_a_loop_changes(&node.children);
+        let (over, body) = self.iterate(&text, |this, _| {
+            // Sorting tests every item before the first turn.
+            if text.order.is_some() {
+                this.forget_what_a_loop_changes(&node.children);
+            }
+            this.block(&node.children)
+        });
         Some(StmtKind::Each(over.into(), body))
     }
 

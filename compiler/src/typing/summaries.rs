@@ -38,15 +38,15 @@ impl Checker<'_> {
             Aggregate::Best | Aggregate::Pick | Aggregate::Min | Aggregate::Max => hint,
             _ => None,
         };
-        let (over, (value, ty)) = self.iterate(&text, |this, item| {
+        let (over, ((value, ty), weight)) = self.iterate(&text, |this, item| {
             let value = if call.source.is_some() { this.expr(argument, hint) } else { item.at(argument.span) };
-            this.summarised(aggregate, value)
+            (this.summarised(aggregate, value), call.weight.as_ref().map(|weight| this.expr_as(weight, &Type::Number)))
         });
         let separator = call.separator.as_ref().map(|separator| self.expr_as(separator, &Type::Text));
         if (aggregate.form().effect == Effect::Rolls && !self.may_roll(&call.name)) || value.is_error() {
             return Expr::error(span);
         }
-        Expr::new(ExprKind::Summary(Summary { aggregate, over, value, separator }.into()), ty, span)
+        Expr::new(ExprKind::Summary(Summary { aggregate, over, value, weight, separator }.into()), ty, span)
     }
 
     /// Checks the value for one item, and gives the type of the whole.

@@ -1,23 +1,25 @@
-//! `value`, and the modifiers that abilities and unlocks apply to it.
+//! `value`, and the modifiers that abilities, effects and unlocks apply to it.
 
 use std::collections::HashMap;
 
 use super::Checker;
 use crate::diagnostic::Code;
 use crate::model::{Comparison, EnumId, Type};
-use crate::resolve::{Declaration, FormulaId, Global};
+use crate::resolve::{Declaration, EffectId, FormulaId, Global, effect_line};
 use crate::schema::{self, Function, Keyword, Line, Statement};
 use crate::syntax::tree::{Entry, Node};
-use crate::typed::{AMOUNTS, Ability, Expr, ExprKind, FormulaBody, Loop, Modifier, Set, Value};
+use crate::typed::{AMOUNTS, Ability, Asked, Expr, ExprKind, FormulaBody, Loop, Modifier, Set, Stacks, Value};
 
 pub struct ModifierLine<'a> {
     node: &'a Node,
     source: Source,
+    source_name: &'a str,
 }
 
 #[derive(Clone, Copy)]
 enum Source {
     Ability { tag: usize, stacks: bool },
+    Effect(EffectId),
     Unlock(usize),
 }
 
@@ -31,36 +33,55 @@ enum Holders {
 }
 
 impl<'a> Checker<'a> {
-    /// Finds the lines of abilities and unlocks that modify each value.
+    /// Finds the lines of abilities, effects and unlocks that modify each value.
     pub(super) fn modifier_lines(&mut self) -> HashMap<FormulaId, Vec<ModifierLine<'a>>> {
         let mut lines: HashMap<FormulaId, Vec<ModifierLine>> = HashMap::new();
-        for declaration in self.declared(&[Keyword::Ability, Keyword::Unlock]) {
-            let is_ability = declaration.keyword == Keyword::Ability;
-            let of = if is_ability { EnumId::TAG } else { EnumId::UNLOCK };
-            let Some(index) = self.names.member(of, &declaration.named.name) else { continue };
-            let source = if is_ability {
-                self.pack
-                    .abilities
-                    .push(Ability { tag: index, has_modifiers: declaration.children().next().is_some() });
-                Source::Ability { tag: index, stacks: self.reader.flag(declaration.node, "stacks") }
-            } else {
-                Source::Unlock(index)
+        for declaration in self.declared(&[Keyword::Ability, Keyword::Effect, Keyword::Unlock]) {
+            let Some(source) = self.modifier_source(declaration) else { continue };
+            let is_a_modifier = |child: &&Node| match source {
+                Source::Ability { .. } => true,
+                Source::Effect(_) => effect_line(child).is_none(),
+                Source::Unlock(_) => !child.is(Line::Then.word()),
             };
-            for node in declaration.children().filter(|child| is_ability || !child.is(Line::Then.word())) {
-                if let Some(value) = self.modified_value(node) {
-                    lines.entry(value).or_default().push(ModifierLine { node, source });
+            for node in declaration.children().filter(is_a_modifier) {
+                let Some(value) = self.modified_value(node, source) else { continue };
+                lines.entry(value).or_default().push(ModifierLine {
+                    node,
+                    source,
+                    source_name: &declaration.named.name,
+                });
+                if matches!(source, Source::Effect(_)) {
+                    self.parts_of(value);
                 }
             }
         }
         lines
     }
 
-    fn modified_value(&mut self, node: &Node) -> Option<FormulaId> {
+    fn modifier_source(&mut self, declaration: &Declaration) -> Option<Source> {
+        let name = &declaration.named.name;
+        Some(match declaration.keyword {
+            Keyword::Ability => {
+                let tag = self.names.member(EnumId::TAG, name)?;
+                self.pack.abilities.push(Ability { tag, has_modifiers: declaration.children().next().is_some() });
+                Source::Ability { tag, stacks: self.reader.flag(declaration.node, "stacks") }
+            }
+            Keyword::Effect => Source::Effect(self.names.effects.item(name)?),
+            _ => Source::Unlock(self.names.member(EnumId::UNLOCK, name)?),
+        })
+    }
+
+    fn modified_value(&mut self, node: &Node, source: Source) -> Option<FormulaId> {
         let Some(Global::Formula(id, Keyword::Value)) = self.global(&node.name) else {
             let values = self.names.globals.names(|global| matches!(global, Global::Formula(_, Keyword::Value)));
             let diagnostic = self.reader.unknown("value", &node.name, values)?;
             if Statement::called(&node.name.text).is_some() {
-                diagnostic.help("only modifiers go here; an unlock's statements go in `then { ... }`");
+                diagnostic.help(match source {
+                    Source::Effect(_) => {
+                        "an effect's statements go in `start { ... }`, `every N { ... }` or `end { ... }`"
+                    }
+                    _ => "only modifiers go here; an unlock's statements go in `then { ... }`",
+                });
             }
             return None;
         };
@@ -123,6 +144,8 @@ impl<'a> Checker<'a> {
     fn modifier(&mut self, line: &ModifierLine, value: &Declaration, ty: &Type, holders: &Holders) -> Option<Modifier> {
         let (node, span) = (line.node, line.node.span);
         let mut modifier = Modifier {
+            source: line.source_name.into(),
+            effect: None,
             search: None,
             stacks: false,
             holder: None,
@@ -134,16 +157,35 @@ impl<'a> Checker<'a> {
         let test = |kind| Expr::new(kind, Type::Bool, span);
         match line.source {
             Source::Unlock(unlock) => {
+                if let Some(reaches) = node.prop("reaches") {
+                    self.report(
+                        Code::Unexpected,
+                        reaches.span,
+                        "an unlock has no holder, so it applies to everyone already",
+                    );
+                }
                 let unlock = Expr::member(unlock, Type::UNLOCK, span);
                 modifier.in_force.push(test(ExprKind::Builtin(Function::Unlocked, vec![unlock])));
             }
             Source::Ability { tag, stacks } => {
                 let holder = self.holder(&mut modifier, node, value, holders)?;
-                self.bind_implied("holder", holder.clone());
                 let ability = Expr::member(tag, Type::TAG, span);
-                modifier.in_force.push(test(ExprKind::Has([holder.clone().at(span), ability].into())));
-                modifier.in_force.extend(value.node.prop("where").map(|filter| self.assumed(filter)));
-                (modifier.holder, modifier.stacks) = (Some(holder), stacks);
+                self.hold_by(
+                    &mut modifier,
+                    holder.clone(),
+                    test(ExprKind::Has([holder.at(span), ability].into())),
+                    value,
+                );
+                modifier.stacks = stacks;
+            }
+            Source::Effect(effect) => {
+                let (holder, params) =
+                    (self.holder(&mut modifier, node, value, holders)?, self.pack[effect].own_params());
+                let stacks =
+                    Stacks { effect, holder: holder.clone().at(span), arguments: vec![None; params.fields.len()] };
+                self.hold_by(&mut modifier, holder, test(ExprKind::Stacks(Asked::Any, stacks.into())), value);
+                self.bind_params(&params);
+                (modifier.effect, modifier.stacks) = (Some(effect), true);
             }
         }
         modifier.when = node.prop("when").map(|when| self.assumed(when));
@@ -161,12 +203,20 @@ impl<'a> Checker<'a> {
         Some(modifier)
     }
 
+    /// Puts `holder` in scope, and makes the modifier depend on what it `holds` and on the value's `where=`.
+    fn hold_by(&mut self, modifier: &mut Modifier, holder: Expr, holds: Expr, value: &Declaration) {
+        self.bind_implied("holder", holder.clone());
+        modifier.in_force.push(holds);
+        modifier.in_force.extend(value.node.prop("where").map(|filter| self.assumed(filter)));
+        modifier.holder = Some(holder);
+    }
+
     /// Notes how a modifier finds its holder, and gives the holder.
     fn holder(&mut self, modifier: &mut Modifier, node: &Node, value: &Declaration, holders: &Holders) -> Option<Expr> {
         match holders {
             Holders::Reported => None,
             Holders::Unsaid => {
-                let message = format!("`{}` has no `from=`, so no ability can modify it", value.named.name);
+                let message = format!("`{}` has no `from=`, so no ability or effect can modify it", value.named.name);
                 self.report(Code::Missing, node.name.span, message)
                     .label(value.named.span, "declared here")
                     .help("say whose abilities count: `from=TAG`, or `from=` an actor parameter");
@@ -181,15 +231,32 @@ impl<'a> Checker<'a> {
                         actor.span,
                     ));
                 }
-                Some(Expr { ty: Type::Actor, ..actor.clone() })
+                let actor = Expr { ty: Type::Actor, ..actor.clone() };
+                let Some(reaches) = node.prop("reaches") else { return Some(actor) };
+                let among = Expr::member(self.tag_named(reaches)?, Type::TAG, reaches.span);
+                modifier.in_force.push(Expr::new(
+                    ExprKind::Has([actor, among.clone()].into()),
+                    Type::Bool,
+                    reaches.span,
+                ));
+                Some(self.search_among(modifier, &among))
             }
             Holders::Tag(among) => {
-                let item = self.variable(Type::Actor);
-                let holder = item.read(among.span);
-                modifier.search =
-                    Some(Loop { item, set: Set::of_tag(among.clone()), filter: None, order: None, first: None });
-                Some(holder)
+                if let Some(reaches) = node.prop("reaches") {
+                    let message = format!("`{}` is not one actor's value, so it has nobody to reach", value.named.name);
+                    self.report(Code::Unexpected, reaches.span, message)
+                        .label(among.span, "every member of this counts already")
+                        .help("drop `reaches=`, or give the value `from=` an actor parameter");
+                }
+                Some(self.search_among(modifier, among))
             }
         }
+    }
+
+    fn search_among(&mut self, modifier: &mut Modifier, tag: &Expr) -> Expr {
+        let item = self.variable(Type::Actor);
+        let holder = item.read(tag.span);
+        modifier.search = Some(Loop { item, set: Set::of_tag(tag.clone()), filter: None, order: None, first: None });
+        holder
     }
 }

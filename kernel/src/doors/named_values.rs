@@ -168,7 +168,7 @@ impl Reply {
             kind::BOOL => Value::Boolean(number != 0.0),
             kind::INT => Value::Integer(number as i64),
             kind::NUMBER => Value::Number(number),
-            kind::ACTOR => Value::Text(output::actor_name(number as u32).unwrap_or_default().into()),
+            kind::ACTOR => Value::Text(output::actor_name(number as u32).unwrap_or_default()),
             kind::ENUM => Value::Text(pack::member_name(ty, number as Word).into()),
             kind::TEXT => {
                 let numbers = self.take((number as usize).div_ceil(packed::BYTES_PER_NUMBER));

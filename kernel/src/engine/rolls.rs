@@ -6,6 +6,7 @@ use tagalong_abi::layout::{NONE, Word, high, low, row, world};
 
 use crate::memory::{items, peek};
 use crate::state::{slots, wall};
+use crate::values::to_number;
 use crate::{failure, pack};
 
 const COUNTER: [Word; 3] = [0; 3];
@@ -47,6 +48,20 @@ pub fn random(slot: &Slot, owner: Word, least: Word, most: Word) -> Word {
 
 pub fn pick(slot: &Slot, owner: Word, list: Word) -> Word {
     if high(list) == 0 { NONE } else { items(list)[below(roll(slot, owner), high(list).into()) as usize] }
+}
+
+/// Each weight is above 0.
+pub fn pick_weighted(slot: &Slot, owner: Word, list: Word, weights: Word) -> Word {
+    let Some(&last) = items(list).last() else { return NONE };
+    let weights = || items(weights).iter().map(|&weight| to_number(weight));
+    let (target, mut passed) = (fraction(roll(slot, owner)) * weights().sum::<f64>(), 0.0);
+    for (&item, weight) in items(list).iter().zip(weights()) {
+        passed += weight;
+        if passed > target {
+            return item;
+        }
+    }
+    last
 }
 
 /// Chooses an eligible line that is unused, starting afresh when none is left. Each is a nonzero hash of its text

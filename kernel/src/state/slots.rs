@@ -1,6 +1,6 @@
 //! Reading and writing stats and facts by descriptor. Generated code handles plain dense ones itself.
 
-use tagalong_abi::descriptor::{Slot, purpose};
+use tagalong_abi::descriptor::Slot;
 use tagalong_abi::layout::{WORD, Word, high};
 
 use super::cells::{address, cell, is_sparse, keys_of};
@@ -155,7 +155,7 @@ pub fn clear(owner: Word) {
 
 /// Gives a new actor another's stats. An untouched default stays one.
 pub fn copy_stats(from: Word, to: Word) {
-    for slot in of(to).filter(|slot| slot.purpose == purpose::STAT) {
+    for slot in of(to).filter(|slot| slot.is_inherited != 0) {
         let copy = |keys, word| {
             let is_played = origins::of(slot, from, keys) == Origin::Played;
             if is_played || !values::equal(pack::ty(slot.ty), word, slot.default.word()) {

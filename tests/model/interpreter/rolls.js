@@ -12,6 +12,13 @@ function splitMix(input) {
 const fnv1a = (text) =>
   Buffer.from(text).reduce((hash, byte) => wrap((hash ^ BigInt(byte)) * 0x100000001b3n), 0xcbf29ce484222325n);
 
+export function rollBits(seed, rule, actor, counter) {
+  const parts = [fnv1a(rule), actor === null ? 0n : fnv1a(actor), BigInt(counter)];
+  return parts.reduce((bits, part) => splitMix(bits ^ part), splitMix(BigInt(seed)));
+}
+
+export const fractionOf = (bits) => Number(bits >> 11n) / 2 ** 53;
+
 function roll(at) {
   const { world, rule, roller, wall } = at;
   const [topic, actor] = [`rolls of ${drawsOf(at)}`, wall ?? roller];
@@ -21,11 +28,10 @@ function roll(at) {
   if (wall !== null && rule.startsWith("event ")) world.count("rolls of routines behind the wall");
   const oldestRule = world.formerNames.oldest(rule);
   if (oldestRule !== rule) world.count("rolls of renamed rules");
-  const parts = [fnv1a(oldestRule), actor === null ? 0n : fnv1a(world.formerNames.oldest(actor)), BigInt(counter)];
-  return parts.reduce((bits, part) => splitMix(bits ^ part), splitMix(BigInt(world.seed)));
+  return rollBits(world.seed, oldestRule, actor === null ? null : world.formerNames.oldest(actor), counter);
 }
 
-export const rollChance = (at, probability) => Number(roll(at) >> 11n) / 2 ** 53 < probability;
+export const rollChance = (at, probability) => fractionOf(roll(at)) < probability;
 
 export const rollBetween = (at, low, high) =>
   Number(BigInt(low) + ((roll(at) * (BigInt(high) - BigInt(low) + 1n)) >> 64n));

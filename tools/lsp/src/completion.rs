@@ -191,7 +191,7 @@ impl<'a> Completer<'a> {
 
     fn expression(&self) -> Items {
         if last_name(self.before.trim_end()) == "has" {
-            return self.declared(&[Keyword::Tag, Keyword::Ability], "");
+            return self.declared(&[Keyword::Tag, Keyword::Ability, Keyword::Effect], "");
         }
         let mut items = self.matching("", |kind| match kind {
             Kind::Declared(keyword) => {

@@ -28,7 +28,11 @@ fn doings(program: &Program, function: &Function) -> Doings {
         Part::Expr(Expr {
             kind:
                 ExprKind::Builtin(
-                    Builtin::Chance(slot) | Builtin::Random(slot) | Builtin::Pick(slot) | Builtin::PickLine(slot),
+                    Builtin::Chance(slot)
+                    | Builtin::Random(slot)
+                    | Builtin::Pick(slot)
+                    | Builtin::PickWeighted(slot)
+                    | Builtin::PickLine(slot),
                     _,
                 ),
             ..

@@ -1,6 +1,7 @@
 //! The expressions inside KDL strings.
 
 mod failures;
+mod style;
 
 use std::sync::LazyLock;
 
@@ -8,6 +9,7 @@ use pest::Parser as _;
 use pest::error::{ErrorVariant, InputLocation};
 use pest::iterators::{Pair, Pairs};
 use pest::pratt_parser::{Assoc, Op, PrattParser};
+use tagalong_abi::style::Style;
 
 use super::tree::{Entry, Name, Value};
 use crate::diagnostic::{Code, Diagnostics};
@@ -35,6 +37,8 @@ pub enum AstKind {
     Number(f64),
     Characters(String),
     Template(Vec<Ast>),
+    /// `{n:+.2}` in a text.
+    Styled(Box<Ast>, Style),
     Name(Name),
     Member(Name, Name),
     Field(Box<Ast>, Name),
@@ -83,6 +87,7 @@ pub struct Call {
     pub filter: Option<Ast>,
     pub order: Option<Ast>,
     pub first: Option<Ast>,
+    pub weight: Option<Ast>,
     pub separator: Option<Ast>,
 }
 
@@ -91,14 +96,17 @@ impl Ast {
         let deepest = |items: &mut dyn Iterator<Item = &Ast>| items.map(|item| item.depth).max().unwrap_or(0);
         let below = match &kind {
             AstKind::Template(items) | AstKind::List(items) | AstKind::Group(items) => deepest(&mut items.iter()),
-            AstKind::Maybe(inner) | AstKind::Field(inner, _) | AstKind::Not(inner) | AstKind::Negate(inner) => {
-                inner.depth
-            }
+            AstKind::Styled(inner, _)
+            | AstKind::Maybe(inner)
+            | AstKind::Field(inner, _)
+            | AstKind::Not(inner)
+            | AstKind::Negate(inner) => inner.depth,
             AstKind::Index(base, keys) => deepest(&mut keys.iter().chain([&**base])),
             AstKind::Binary(_, operands) => deepest(&mut operands.iter()),
             AstKind::If(parts) => deepest(&mut parts.iter()),
             AstKind::Call(call) => {
-                let clauses = [&call.filter, &call.order, &call.first, &call.separator].into_iter().flatten();
+                let clauses =
+                    [&call.filter, &call.order, &call.first, &call.weight, &call.separator].into_iter().flatten();
                 deepest(
                     &mut call
                         .arguments
@@ -136,6 +144,7 @@ pub fn parse(entry: &Entry, wants_text: bool, diagnostics: &mut Diagnostics) -> 
         Value::Bool(flag) => AstKind::Bool(*flag),
         Value::Int(int) => AstKind::Int(*int),
         Value::Number(number) => AstKind::Number(*number),
+        Value::String(_) if entry.is_marked_as_text() => return parse_template(entry, diagnostics),
         Value::String(text) => return Builder { entry, text, wants_text, diagnostics }.run(Rule::whole_expression),
     };
     Ast::new(kind, entry.span)
@@ -320,7 +329,7 @@ impl Builder<'_> {
         let span = self.span(&pair);
         let kind = match pair.as_rule() {
             Rule::expression => return self.operators(pair.into_inner()),
-            Rule::hole => return self.only_expression(pair),
+            Rule::hole => return self.hole(pair),
             Rule::number => self.number(&pair.as_str().replace('_', ""), span),
             Rule::yes => AstKind::Bool(true),
             Rule::no => AstKind::Bool(false),
@@ -382,6 +391,7 @@ impl Builder<'_> {
                 Rule::filter => call.filter = Some(self.only_expression(part)),
                 Rule::order => call.order = Some(self.only_expression(part)),
                 Rule::first => call.first = Some(self.only_expression(part)),
+                Rule::weight => call.weight = Some(self.only_expression(part)),
                 Rule::separator => call.separator = Some(self.only_expression(part)),
                 _ => {}
             }

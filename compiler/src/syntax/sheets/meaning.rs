@@ -40,11 +40,17 @@ impl Numerals {
                 *is_shown |= can_only_be_decimal(&cell.text, mark);
             }
         }
-        let mark = |[comma, point]: [bool; 2]| match (separator == Some(';') || comma, point) {
+        // Where the decimal mark is a comma, spreadsheets separate cells with something else. Any column can belie that.
+        let is_shown = |mark: usize| shown.iter().any(|column| column[mark]);
+        let usual = match separator {
+            Some(';') if !is_shown(1) => Some(','),
+            Some(',') if !is_shown(0) => Some('.'),
+            _ => None,
+        };
+        let mark = |[comma, point]: [bool; 2]| match (comma, point) {
             (true, false) => Some(','),
-            (false, true) => Some('.'),
-            // Where the decimal mark is a comma, spreadsheets separate cells with something else.
-            (false, false) if separator == Some(',') => Some('.'),
+            (false, true) if separator != Some(';') => Some('.'),
+            (false, false) => usual,
             _ => None,
         };
         shown.into_iter().map(mark).map(Self).collect()

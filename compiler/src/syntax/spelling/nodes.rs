@@ -260,7 +260,7 @@ impl Speller<'_> {
                         || (takes_condition && matches!(token.text, "and" | "or" | "not" | "has"))
                 }
                 Kind::Equals => !is_property(index - 1),
-                Kind::Annotation => takes_condition,
+                Kind::Annotation => takes_condition && token.text != "(text)",
                 _ => false,
             }
         };
