@@ -140,7 +140,7 @@ impl Diagnostic {
         match nearest(written, names.iter().copied()) {
             Some(name) if name.eq_ignore_ascii_case(written) => self.fix(name),
             Some(name) => self.guess(name),
-            None if (1..=10).contains(&names.len()) => self.help(format!("the choices are {}", listing(names))),
+            None if (1..=12).contains(&names.len()) => self.help(format!("the choices are {}", listing(names))),
             None => self,
         }
     }

@@ -114,6 +114,11 @@ impl Checker<'_> {
                 _ => None,
             };
             if let Some(target) = target.and_then(Entry::string).map(normal_form) {
+                // The keys at its end are only read.
+                let target = target
+                    .strip_suffix(']')
+                    .and_then(|keyed| keyed.rsplit_once('['))
+                    .map_or(&*target, |(place, _)| place);
                 let is_outside_names = |character: char| character.is_whitespace() || ".[](),?".contains(character);
                 self.forget_states(|_, name| target.split(is_outside_names).any(|word| word == name));
             }
