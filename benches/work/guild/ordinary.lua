@@ -61,5 +61,5 @@ function play(count)
       sum, seen = sum + (outcome.id + 1) * (seen % 16 + 1), seen + 1
     end
   end
-  return sum + guild.gold
+  return sum + math.floor(guild.gold + 0.5)
 end

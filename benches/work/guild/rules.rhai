@@ -55,4 +55,4 @@ for index in 0..count {
         seen += 1;
     }
 }
-sum + guild.gold
+sum + guild.gold.round()

@@ -34,5 +34,5 @@ function play(count)
       sum, seen = sum + (out[position] + 1) * (seen % 16 + 1), seen + 1
     end
   end
-  return sum + purse.gold
+  return sum + math.floor(purse.gold + 0.5)
 end
