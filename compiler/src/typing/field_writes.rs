@@ -27,8 +27,9 @@ impl Checker<'_> {
         before: &mut Vec<Stmt>,
     ) -> Option<StmtKind> {
         let written = self.target_expr(target);
-        let found =
-            as_field_of_a_place(&written).or_else(|| self.place_of(written.clone()).map(|place| (place, Vec::new())));
+        let found = as_field_of_a_place(&written)
+            .filter(|_| !written.is_error())
+            .or_else(|| self.place_of(written.clone()).map(|place| (place, Vec::new())));
         let Some((mut place, fields)) = found else {
             self.entry_as(value, &Type::Unknown);
             return None;
