@@ -42,6 +42,11 @@ impl Tag {
             Self::Party => "party",
         }
     }
+
+    /// The member that the rules write so.
+    pub fn from_name(name: &str) -> ::core::option::Option<Self> {
+        Self::ALL.iter().copied().find(|member| member.name() == name)
+    }
 }
 
 wire::members!(Tag);
@@ -58,6 +63,11 @@ impl Ability {
         match self {
         }
     }
+
+    /// The member that the rules write so.
+    pub fn from_name(name: &str) -> ::core::option::Option<Self> {
+        Self::ALL.iter().copied().find(|member| member.name() == name)
+    }
 }
 
 wire::members!(Ability);
@@ -73,6 +83,11 @@ impl Unlock {
     pub fn name(self) -> &'static str {
         match self {
         }
+    }
+
+    /// The member that the rules write so.
+    pub fn from_name(name: &str) -> ::core::option::Option<Self> {
+        Self::ALL.iter().copied().find(|member| member.name() == name)
     }
 }
 
@@ -124,6 +139,11 @@ impl RefusedEvent {
             Self::ItemTrophyRecognized => "item-trophy-recognized",
         }
     }
+
+    /// The member that the rules write so.
+    pub fn from_name(name: &str) -> ::core::option::Option<Self> {
+        Self::ALL.iter().copied().find(|member| member.name() == name)
+    }
 }
 
 wire::members!(RefusedEvent);
@@ -139,6 +159,11 @@ impl RefusedReason {
     pub fn name(self) -> &'static str {
         match self {
         }
+    }
+
+    /// The member that the rules write so.
+    pub fn from_name(name: &str) -> ::core::option::Option<Self> {
+        Self::ALL.iter().copied().find(|member| member.name() == name)
     }
 }
 
@@ -167,6 +192,11 @@ impl Role {
             Self::Smuggler => "smuggler",
             Self::Scholar => "scholar",
         }
+    }
+
+    /// The member that the rules write so.
+    pub fn from_name(name: &str) -> ::core::option::Option<Self> {
+        Self::ALL.iter().copied().find(|member| member.name() == name)
     }
 }
 
@@ -215,6 +245,11 @@ impl ApprovalTrigger {
             Self::ItemCursedRecognized => "item-cursed-recognized",
             Self::ItemTrophyRecognized => "item-trophy-recognized",
         }
+    }
+
+    /// The member that the rules write so.
+    pub fn from_name(name: &str) -> ::core::option::Option<Self> {
+        Self::ALL.iter().copied().find(|member| member.name() == name)
     }
 }
 
