@@ -92,7 +92,7 @@ test("a spreadsheet is checked again when it is saved or deleted", async (t) => 
   assert.deepEqual(editor.marks("prices.csv"), ["bad-cell: #N/A"]);
   rmSync(editor.path("prices.csv"));
   await editor.affecting("pack.kdl", () => report(3));
-  assert.deepEqual(editor.marks("pack.kdl"), ['unreadable-file: "prices.csv"']);
+  assert.deepEqual(editor.marks("pack.kdl"), ["unreadable-file: prices.csv"]);
 });
 
 for (const unclosed of ["event a {", 'event a {\n    if "gold > 1" {\n}', 'def (int)a "gold +', 'def (int)a """']) {

@@ -55,7 +55,8 @@ impl Resolver<'_, '_, '_> {
         });
         let request = Request {
             path: load::join(&self.reader.sources[name.span.file].path, &name.text),
-            named_at: from.span,
+            named_at: name.span,
+            from_at: from.span,
             tab,
             encoding,
         };

@@ -51,8 +51,10 @@ enum Stored {
 /// Which sheet to read, and how.
 pub struct Request {
     pub path: String,
-    /// The `from=`.
+    /// The path in the `from=`.
     pub named_at: Span,
+    /// The same with its quotes, after which a property can go.
+    pub from_at: Span,
     /// The `sheet=`.
     pub tab: Option<Name>,
     pub encoding: Option<Name>,
@@ -94,7 +96,7 @@ pub fn read(
             .suggest(&tab.text, known.iter().map(String::as_str)),
         Err(Unreadable::NotUnicode) => {
             let diagnostic = diagnostics.add(Code::UnreadableFile, *named_at, cannot_read("it is not UTF-8 text"));
-            diagnostic.fix = Some(Fix::after(*named_at, " encoding=windows-1252"));
+            diagnostic.fix = Some(Fix::after(request.from_at, " encoding=windows-1252"));
             diagnostic.help("save it as \"CSV UTF-8\", or name its encoding, such as `encoding=windows-1252` or `encoding=shift_jis`")
         }
     };
