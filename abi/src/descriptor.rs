@@ -127,6 +127,47 @@ descriptors! {
         pub actor: u32,
     }
 
+    /// One test in a plural rule, such as `i % 10 = 2..4`.
+    pub struct Relation {
+        /// That of the rule which it is part of.
+        pub category: u32,
+        /// Not 0 if it is the last of the tests that must all hold.
+        pub is_last: u32,
+        /// One of [`crate::message::operand`].
+        pub operand: u32,
+        /// 0 for none.
+        pub modulus: u32,
+        pub is_negated: u32,
+        /// Pairs of `u32`, both ends included.
+        pub ranges: Slice,
+    }
+
+    pub struct Language {
+        pub tag: Slice,
+        /// One for each message, empty where it has no translation. It may end early.
+        pub patterns: Slice,
+        /// [`Relation`]s.
+        pub cardinals: Slice,
+        pub ordinals: Slice,
+        pub decimal_separator: Slice,
+        pub group_separator: Slice,
+        pub minus: Slice,
+        /// How many digits the last group has, and each one before it.
+        pub last_group: u32,
+        pub other_groups: u32,
+        /// The fewest digits that may stand before the only separator.
+        pub least_first_group: u32,
+    }
+
+    pub struct Catalogue {
+        /// The messages' keys as words, ascending.
+        pub keys: Slice,
+        /// Their patterns as written.
+        pub sources: Slice,
+        /// The source language comes first.
+        pub languages: Slice,
+    }
+
     pub struct Pack {
         pub name: Name,
         pub version: Slice,
@@ -161,6 +202,10 @@ descriptors! {
         pub ticked: Entry,
         /// `(rule, message)` emits `failed`.
         pub report_failure: Entry,
+        /// The address of a [`Catalogue`], or 0 if the pack has no languages.
+        pub catalogue: u32,
+        /// `()` translates the result. Going through here keeps that code out of a pack with no languages.
+        pub translate: Entry,
     }
 }
 

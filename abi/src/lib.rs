@@ -6,6 +6,7 @@ pub mod descriptor;
 pub mod hash;
 pub mod layout;
 pub mod limits;
+pub mod message;
 pub mod packed;
 pub mod save;
 pub mod style;

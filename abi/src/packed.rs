@@ -20,7 +20,11 @@ pub const BYTES_PER_NUMBER: usize = 6;
 
 /// Text as numbers: its length in bytes, then its UTF-8, little-endian.
 pub fn pack_text(text: &str) -> impl Iterator<Item = f64> {
-    let chunks = text.as_bytes().chunks(BYTES_PER_NUMBER);
+    pack_bytes(text.as_bytes())
+}
+
+pub fn pack_bytes(text: &[u8]) -> impl Iterator<Item = f64> {
+    let chunks = text.chunks(BYTES_PER_NUMBER);
     let numbers = chunks.map(|chunk| chunk.iter().rev().fold(0, |number, &byte| number << 8 | i64::from(byte)) as f64);
     core::iter::once(text.len() as f64).chain(numbers)
 }

@@ -18,6 +18,7 @@ pub mod mark {
     pub const MEMBER: u8 = 7;
     pub const LIST: u8 = 8;
     pub const RECORD: u8 = 9;
+    pub const TEXT_WITH_RECIPE: u8 = 10;
 }
 
 /// How a world stands with a patch.

@@ -2,6 +2,8 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 
 use anyhow::Result;
+use serde_json::json;
+use tagalong_compiler::texts::Language;
 use tagalong_compiler::{Files, Fix, Options, compile};
 use tagalong_files::{PackFiles, is_read_only, rewrite};
 use tagalong_session::words::counted;
@@ -36,11 +38,27 @@ impl Check {
             let compilation = compile(&files, Options { check_only: true, against: &old, ..Options::default() });
             let is_fit = self.sources.accepts(&files, &compilation, printer)?;
             if is_fit {
+                compilation.texts.languages.iter().try_for_each(|language| report(language, printer))?;
                 printer.remark(&summary(&compilation))?;
             }
             Ok((files, is_fit))
         })
     }
+}
+
+fn report(language: &Language, printer: Printer) -> Result<()> {
+    let Language { tag, translated, missing, changed, unused, .. } = language;
+    let also = |count: usize, word: &str| if count > 0 { format!(", {count} {word}") } else { String::new() };
+    printer.say(
+        || {
+            format!(
+                "{tag}: {translated} translated, {missing} missing{}{}.",
+                also(*changed, "changed"),
+                also(*unused, "unused")
+            )
+        },
+        json!({"language": tag, "translated": translated, "missing": missing, "changed": changed, "unused": unused}),
+    )
 }
 
 fn fix(files: &mut PackFiles, printer: Printer) -> Result<()> {

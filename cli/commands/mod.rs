@@ -15,6 +15,7 @@ mod run;
 mod serve;
 mod sim;
 mod test;
+mod text;
 
 use anyhow::Result;
 
@@ -44,6 +45,9 @@ pub enum Command {
     Sim(sim::Sim),
     /// Search for events that make a condition true.
     Reach(reach::Reach),
+    /// Export text to translate or to record, and give lines their ids.
+    #[command(subcommand)]
+    Text(text::Text),
     /// Compile a pack to a WebAssembly component.
     Build(build::Build),
     /// Print a save or a component readably.
@@ -76,6 +80,7 @@ impl Command {
             Self::Play(play) => play.run(printer),
             Self::Run(run) => run.run(printer),
             Self::Replay(replay) => replay.run(printer),
+            Self::Text(text) => text.run(printer),
             Self::Build(build) => build.run(printer),
             Self::Inspect(inspect) => inspect.run(printer),
             Self::Sim(sim) => sim.run(printer),

@@ -7,7 +7,7 @@ use tagalong_compiler::playstyle::Playstyle;
 use tagalong_files::{Output, PackFiles, Usage};
 use tagalong_session::{Rules, words};
 use tagalong_sim::Plan;
-use tagalong_sim::report::{Milestone, StyleReport, percent, rounded};
+use tagalong_sim::report::{Heard, Milestone, StyleReport, percent, rounded};
 
 use crate::packs;
 use crate::print::Printer;
@@ -241,6 +241,11 @@ fn summary(report: &StyleReport) -> Result<String> {
             commonest.iter().map(|verdict| (verdict.title(), rounded(verdict.per_run))).collect(),
         )?;
     }
+    let heard =
+        |line: &Heard| (line.id.clone(), format!("{}  {}", rounded(line.per_run), line.text.replace('\n', " ")));
+    section("Lines heard most, in a run", MOST_PRINTED, report.lines_heard.iter().map(heard).collect())?;
+    let unheard = |line: &Heard| (line.id.clone(), line.text.replace('\n', " "));
+    section("Lines never heard", MOST_PRINTED, report.lines_never_heard.iter().map(unheard).collect())?;
     section(
         "Never fired",
         MOST_PRINTED,

@@ -35,6 +35,7 @@ impl Vocabulary {
         }
         match (name, rest) {
             ("help", []) => owned(self.commands().collect()),
+            ("language", []) => manifest.languages.clone(),
             ("get" | "set", []) => places(),
             ("preview", []) => manifest.events.iter().map(|event| event.name.clone()).collect(),
             ("why", []) => {
@@ -43,6 +44,7 @@ impl Vocabulary {
                     .iter()
                     .map(|threshold| &threshold.name)
                     .chain(manifest.unlocks.iter().map(|unlock| &unlock.name))
+                    .chain(self.rules.sets.iter().map(|set| &set.name))
                     .cloned();
                 watchers.chain(self.signatures().map(|signature| signature.name.clone())).chain(places()).collect()
             }

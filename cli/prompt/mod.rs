@@ -16,9 +16,9 @@ use tagalong_session::{Question, Rules, Session, words};
 use crate::commands::Request;
 
 /// Each command that is not the pack's, with its usage and what it does.
-const BUILT_IN: [(&str, &str, &str); 14] = [
+const BUILT_IN: [(&str, &str, &str); 15] = [
     ("advance", "TICKS", "let time pass"),
-    ("why", "NAME ...", "explain a stat, value, threshold, unlock or guard"),
+    ("why", "NAME ...", "explain a stat, value, threshold, unlock, guard or line"),
     ("preview", "EVENT ...", "show what an event would do"),
     ("get", "ACTOR.STAT KEY ...", "read a stat, or a fact"),
     ("set", "ACTOR.STAT KEY ... VALUE", "write a stat, or a fact"),
@@ -27,6 +27,7 @@ const BUILT_IN: [(&str, &str, &str); 14] = [
     ("actors", "[TAG]", "list actors"),
     ("spawn", "NAME [LIKE]", "add an actor"),
     ("despawn", "ACTOR", "remove a spawned actor"),
+    ("language", "[TAG]", "show text in a language, or as it is written"),
     ("save", "FILE", "write a save"),
     ("load", "FILE", "go on from a save"),
     ("help", "[NAME]", "list the commands, or describe one"),
@@ -147,6 +148,7 @@ impl Vocabulary {
                 like: rest.get(1).map(|like| self.choice("actor", like)).transpose()?,
                 ..NewActor::default()
             }),
+            ("language", [] | [_]) => Call::Language(rest.first().map_or("", |tag| unquoted(tag)).into()),
             ("despawn", [actor]) => Call::Despawn(self.choice("actor", actor)?),
             _ => {
                 let usage = BUILT_IN
@@ -165,6 +167,7 @@ impl Vocabulary {
         let place = match (self.manifest().state.iter().find(is_named).map(|state| state.kind), rest) {
             (Some(StateKind::Stat), [actor, keys @ ..]) => Some(self.place(&format!("{actor}.{subject}"), keys)),
             (Some(StateKind::Fact), _) => Some(self.place(subject, rest)),
+            _ if self.rules.sets.iter().flat_map(|set| &set.lines).any(|line| line.id == subject) => None,
             _ => self
                 .signatures()
                 .all(|signature| signature.name != subject)

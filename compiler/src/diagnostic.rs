@@ -50,6 +50,7 @@ codes! {
         Circle "circle"
         RollNotAllowed "roll-not-allowed"
         KnowledgeWall "knowledge-wall"
+        BadTranslation "bad-translation"
         BreaksSaves "breaks-saves"
     }
     warnings {

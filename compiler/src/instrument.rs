@@ -54,4 +54,21 @@ pub enum Note {
     Fired,
     /// Its field `member` says whether the actor has the threshold's tag.
     Member(String),
+    /// A line of the set at this position is to be chosen. Its fields are the set's parameters.
+    Choosing(usize),
+    /// One of its lines was looked at. Its fields are `line`, a position, and `verdict`: one of [`verdict`], or else the
+    /// number of its first condition that is false.
+    Considered(usize),
+    /// One of its lines was said. Its field is `line`.
+    Said(usize),
+    /// The speaker's cooldown is running.
+    Resting(usize),
+}
+
+pub mod verdict {
+    pub const FITS: i64 = 0;
+    pub const SPENT: i64 = -1;
+    pub const COOLING: i64 = -2;
+    /// A reply mentions an actor who has been despawned.
+    pub const ORPHANED: i64 = -3;
 }

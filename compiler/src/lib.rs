@@ -44,6 +44,8 @@ pub mod scenario;
 pub mod schema;
 mod source;
 mod syntax;
+pub mod texts;
+mod translation;
 mod typed;
 mod typing;
 
@@ -58,6 +60,7 @@ pub use syntax::load::{Files, MemoryFiles, decode};
 pub use syntax::mending::close_what_is_open;
 pub use syntax::tree::is_in_a_name;
 pub use tagalong_wit::manifest::Manifest;
+pub use translation::merged;
 
 use diagnostic::Diagnostics;
 use instrument::{Instrument, NOTE_PREFIX, Point, Trace};
@@ -74,6 +77,8 @@ pub struct Options<'a> {
     /// Stops once the diagnostics are known.
     pub check_only: bool,
     pub instrument: Instrument,
+    /// Stops once the texts to translate are known. The pack needs no `language`, and its translations may be broken.
+    pub texts_only: bool,
     /// Also gives the IR as text.
     pub with_ir: bool,
     /// Released packs, whose saves and hosts this one should go on serving.
@@ -86,6 +91,7 @@ pub struct Compilation {
     /// In source order.
     pub diagnostics: Vec<Diagnostic>,
     pub outline: Outline,
+    pub texts: texts::Texts,
     /// `None` if there are errors, or with [`Options::check_only`].
     pub output: Option<Output>,
 }
@@ -127,13 +133,13 @@ fn run_phases(
     compilation: &mut Compilation,
     diagnostics: &mut Diagnostics,
 ) -> Option<Output> {
-    let Compilation { sources, outline, .. } = compilation;
+    let Compilation { sources, outline, texts, .. } = compilation;
     let loaded = syntax::load::load(files, sources, diagnostics);
     let of_syntax = diagnostics.len();
     let mut reader = resolve::Reader { sources, diagnostics, outline, doubtful: loaded.doubtful };
     let resolved = resolve::resolve(&loaded.nodes, files, &mut reader);
     let of_sheets = reader.diagnostics.len();
-    let pack = typing::check(&resolved, reader);
+    let pack = typing::check(&resolved, reader, options.texts_only);
     lints::errors(&pack, sources, diagnostics);
     if resolved.lacks_members {
         diagnostics.withdraw(of_sheets, syntax::load::Gap::Anything.explains());
@@ -143,7 +149,16 @@ fn run_phases(
         return None;
     }
 
-    let lowered = lower::lower(&pack, sources, options.instrument, options.with_scenarios);
+    if options.texts_only {
+        *texts = translation::translate(&pack, files, sources, &mut Diagnostics::default()).1;
+        return None;
+    }
+    let catalogue;
+    (catalogue, *texts) = translation::translate(&pack, files, sources, diagnostics);
+    if diagnostics.has_errors() {
+        return None;
+    }
+    let lowered = lower::lower(&pack, catalogue, sources, options.instrument, options.with_scenarios);
     compatibility::former_names::check(&lowered.program, diagnostics);
     if !diagnostics.has_errors() {
         lints::warnings(&pack, outline, sources, diagnostics);
@@ -210,6 +225,21 @@ pub fn format(path: &str, text: &str) -> Result<String, Box<Compilation>> {
             }));
         }
         Ok(syntax::format::format(text))
+    })
+}
+
+pub fn is_language_tag(tag: &str) -> bool {
+    translation::Locale::of(tag).is_some()
+}
+
+/// A translator's file, or its diagnostics.
+pub fn read_translation(files: &dyn Files, path: &str) -> Result<texts::File, Box<Compilation>> {
+    let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
+    let named_at = Span::new(sources.add(path, path, false), 0, path.len());
+    let request = syntax::sheets::Request { path: path.into(), named_at, from_at: named_at, tab: None, encoding: None };
+    let file = translation::read(files, &request, &mut sources, &mut diagnostics).filter(|_| !diagnostics.has_errors());
+    file.ok_or_else(|| {
+        Box::new(Compilation { sources, diagnostics: diagnostics.into_sorted(), ..Compilation::default() })
     })
 }
 

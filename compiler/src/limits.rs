@@ -5,6 +5,7 @@ pub const FILES: usize = 2000;
 /// Blocks inside blocks, or brackets inside brackets.
 pub const NESTING: usize = 64;
 pub const EXPRESSION_BYTES: usize = 16 << 10;
+pub const TRANSLATION_BYTES: usize = 64 << 10;
 /// Operations applied one to the result of another.
 pub const EXPRESSION_DEPTH: usize = 256;
 /// Lists and records inside each other.
@@ -16,6 +17,8 @@ pub const PARAMETERS: usize = 60;
 pub const CALL_DEPTH: usize = 100;
 /// Operations that one call of a rule can perform without a loop.
 pub const STRAIGHT_LINE_WORK: u64 = 1_000_000;
+/// Replies to replies, in a sheet.
+pub const REPLIES: usize = 1000;
 pub const TABLE_CELLS: usize = 250_000;
 /// In a spreadsheet, with blanks and ignored columns.
 pub const SHEET_CELLS: usize = 1_000_000;

@@ -59,7 +59,7 @@ impl Source {
     }
 
     /// The row and column at an offset, in a spreadsheet.
-    pub(crate) fn cell(&self, offset: usize) -> Option<(usize, usize)> {
+    pub fn cell(&self, offset: usize) -> Option<(usize, usize)> {
         self.cells[..self.cells.partition_point(|&(start, ..)| start <= offset)]
             .last()
             .map(|&(_, row, column)| (row, column))

@@ -5,13 +5,13 @@ use tagalong_abi::layout::{WORD, Word, fault, high, low, pair, register};
 use tagalong_abi::style::Style;
 use tagalong_abi::{decimal, limits};
 
-use crate::engine::{self, output, rolls, watch};
+use crate::engine::{self, language, output, rolls, watch};
 use crate::memory::{self, items};
 use crate::state::origins::Origin;
 use crate::state::{actors, journal, slots, tags, timers, wall};
 use crate::values::scratch;
 use crate::values::text;
-use crate::values::{self, from_number, to_number};
+use crate::values::{self, from_number, index, recipes, to_number};
 use crate::{digits, failure, pack};
 
 trait IntoWord {
@@ -85,6 +85,13 @@ ops! {
     show(of, word) => text::show(ty(of), word);
     styled(number, style) => text::make(&digits::styled(to_number(number), Style::from_word(style)));
     join(parts, separator) => text::join(items(parts), separator);
+    join_recipes(parts, separator) => recipes::join(items(parts), separator);
+    message(position, arguments) => recipes::message(position as usize, items(arguments));
+    numeral(digits) => recipes::numeral(digits);
+    choose_language(tag) => language::choose(memory::text(tag));
+    translate() => language::translate_result();
+    candidates(root, keys) => index::candidates(root, items(keys));
+    position(list, wanted) => index::position(list, wanted);
     characters(whole) => text::characters(memory::text(whole));
     contains(whole, part) => text::contains(memory::text(whole), memory::text(part));
 

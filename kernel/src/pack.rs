@@ -1,7 +1,8 @@
 //! The descriptors of the pack that this kernel was linked with.
 
 use tagalong_abi::descriptor::{
-    Every, Field, InitialValue, Name, Pack, Patch, Signature, Slice, Slot, Tag, Type, TypeRef, Watcher, kind, purpose,
+    Catalogue, Every, Field, InitialValue, Language, Name, Pack, Patch, Signature, Slice, Slot, Tag, Type, TypeRef,
+    Watcher, kind, purpose,
 };
 use tagalong_abi::layout::{PACK, WORLD, Word, low, pair};
 
@@ -82,6 +83,14 @@ pub fn declared_actor(id: u32) -> Word {
 
 /// What owns the facts, as an actor owns its stats.
 pub const WORLD_OWNER: Word = WORLD as Word;
+
+pub fn catalogue() -> &'static Catalogue {
+    descriptor(pack().catalogue)
+}
+
+pub fn languages() -> &'static [Language] {
+    array(catalogue().languages)
+}
 
 pub fn fields(ty: &Type) -> &'static [Field] {
     array(ty.fields)

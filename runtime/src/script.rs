@@ -32,6 +32,8 @@ pub enum Call {
     Start(u64),
     /// Packed calls. NaN travels as `null`.
     Run(Vec<f64>),
+    /// Picks the language of all later text.
+    Language(String),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -48,9 +50,9 @@ impl Answer {
     }
 }
 
-const VERBS: [&str; 16] = [
+const VERBS: [&str; 17] = [
     "send", "preview", "query", "advance", "get", "set", "spawn", "despawn", "tag", "untag", "actors", "digest",
-    "save", "load", "start", "run",
+    "save", "load", "start", "run", "language",
 ];
 
 fn bad_line(message: impl Into<String>) -> Error {
@@ -125,6 +127,7 @@ impl Call {
             "load" => Self::Load(
                 hex::decode(keys.required("load")?).map_err(|_| bad_line("`load` takes a save as hexadecimal text"))?,
             ),
+            "language" => Self::Language(keys.required("language")?),
             "start" => Self::Start(keys.optional("start")?),
             "run" => Self::Run(
                 keys.optional::<Vec<Option<f64>>>("run")?
@@ -160,6 +163,7 @@ impl Call {
             Self::Digest => serde_json::json!({ "digest": true }),
             Self::Start(seed) => serde_json::json!({ "start": seed }),
             Self::Run(calls) => return serde_json::json!({ "run": calls }),
+            Self::Language(tag) => serde_json::json!({ "language": tag }),
             Self::Save => serde_json::json!({ "save": true }),
             Self::Load(save) => serde_json::json!({ "load": hex::encode(save) }),
             Self::Despawn(actor) => serde_json::json!({ "despawn": actor }),
@@ -187,6 +191,7 @@ impl World {
             Call::Digest => return Answer::of(self.digest().map(|digest| format!("{digest:016x}"))),
             Call::Save => return Answer::of(self.save().map(hex::encode)),
             Call::Load(save) => self.load(save).map(|()| Vec::new()),
+            Call::Language(tag) => self.set_language(tag).map(|()| Vec::new()),
             Call::Start(seed) => self.restart(*seed).map(|()| Vec::new()),
             Call::Run(calls) => return Answer::of(self.run(calls).map(|reply| reply.0)),
             Call::Send(event, args) => self.send(event, args),

@@ -76,6 +76,8 @@ pub struct NewActor {
 pub struct World {
     pack: Pack,
     sandbox: Sandbox,
+    /// The tag that the host last asked for, and the one that these rules have for it.
+    language: [String; 2],
     /// The seed, while nothing has happened since the game began.
     pub(crate) untouched: Option<u64>,
     pub(crate) recording: Option<Vec<Entry>>,
@@ -83,7 +85,7 @@ pub struct World {
 
 impl World {
     pub(crate) fn start(pack: Pack, sandbox: Sandbox, seed: u64) -> Result<Self> {
-        let mut world = Self { pack, sandbox, untouched: None, recording: None };
+        let mut world = Self { pack, sandbox, language: Default::default(), untouched: None, recording: None };
         world.restart(seed)?;
         Ok(world)
     }
@@ -96,6 +98,26 @@ impl World {
     pub fn restart(&mut self, seed: u64) -> Result<()> {
         let result = self.call(|exports| exports.start, (seed,));
         self.recorded(result, || Ok(Call::Start(seed))).inspect(|()| self.untouched = Some(seed))
+    }
+
+    /// Picks the language of all later text, by a tag such as `pl`. With an empty one, text is as it was written.
+    /// It is no part of the state, and outlasts a load, a restart and a reload.
+    pub fn set_language(&mut self, tag: &str) -> Result<()> {
+        self.language = [tag.into(), self.query(tagalong_abi::message::CHOOSING, serde_json::json!({ "tag": tag }))?];
+        Ok(())
+    }
+
+    /// The pack's tag for the language that is picked, or else empty.
+    pub fn language(&self) -> &str {
+        &self.language[1]
+    }
+
+    /// Picks the language that another world was asked for. If these rules lack it, it is kept for later ones.
+    pub fn follow_language(&mut self, other: &Self) {
+        let [asked, _] = &other.language;
+        if !asked.is_empty() && self.set_language(asked).is_err() {
+            self.language[0].clone_from(asked);
+        }
     }
 
     /// `args` is a struct or map of the event's parameters, or `()`. A refusal is the outcome `refused`, not an error.
@@ -196,6 +218,7 @@ impl World {
     pub fn reload(&mut self, pack: &Pack) -> Result<()> {
         let mut successor = pack.world(0)?;
         successor.load(&self.save()?)?;
+        successor.follow_language(self);
         *self = Self { recording: self.recording.take(), ..successor };
         Ok(())
     }

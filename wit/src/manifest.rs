@@ -30,6 +30,9 @@ pub struct Manifest {
     pub scheduled: Vec<Signature>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub patches: Vec<Item>,
+    /// The source language, and then those that it is translated into. Empty if the pack has no `language` line.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub languages: Vec<String>,
     /// Each rule that rolls, and each renamed actor.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub luck: Vec<Luck>,

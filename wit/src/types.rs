@@ -69,6 +69,14 @@ impl Type {
         if let Self::Optional(inner) = self { inner } else { self }
     }
 
+    pub fn holds_text(&self) -> bool {
+        match self {
+            Self::Optional(inner) | Self::List(inner) => inner.holds_text(),
+            Self::Record(fields) => fields.iter().any(|(_, ty)| ty.holds_text()),
+            other => *other == Self::Text,
+        }
+    }
+
     /// How many numbers it packs into, if that is always the same.
     pub fn width(&self) -> Option<usize> {
         match self {

@@ -190,15 +190,16 @@ impl<'a> Comparison<'a> {
         }
         if let Some((effect, part)) = name.split_once('.').filter(|_| owner.is_empty()) {
             // An effect's timers go with its stacks.
-            if part == "stacks" {
+            if let Some((_, word)) = [("stacks", "effect"), ("reply", "barks")].into_iter().find(|(of, _)| *of == part)
+            {
                 self.diagnostics
                     .add(
                         Code::BreaksSaves,
                         self.place(*within),
-                        format!("old saves may hold the effect `{effect}`, which is gone"),
+                        format!("old saves may hold the {word} `{effect}`, which is gone"),
                     )
                     .help(format!(
-                        "if it was renamed, add `was=\"{effect}\"`; to drop it, write `retired effect {effect}`"
+                        "if it was renamed, add `was=\"{effect}\"`; to drop it, write `retired {word} {effect}`"
                     ));
             }
             return;

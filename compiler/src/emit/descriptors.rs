@@ -61,6 +61,8 @@ impl Module<'_> {
                 actor: actor as u32,
             }),
             ticked: self.entry(program.ticked),
+            catalogue: program.catalogue.as_ref().map_or(0, |catalogue| self.image.catalogue(catalogue)),
+            translate: self.entry(program.translate),
             report_failure: self.entry(program.report_failure),
         }
     }

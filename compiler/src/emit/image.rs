@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use bytemuck::Pod;
-use tagalong_abi::decimal;
 use tagalong_abi::descriptor::{self, Name, Slice, TypeRef, VARIABLE_WIDTH, kind};
 use tagalong_abi::layout::{NONE, Word, pair};
+use tagalong_abi::{decimal, message};
 
 use super::layout::Layout;
 use crate::ir::{Constant, Named, Program, Type};
@@ -54,7 +54,16 @@ impl<'a> Image<'a> {
     }
 
     pub fn text(&mut self, text: &str) -> Slice {
-        self.store(text.into(), 1, text.len())
+        self.bytes(text.as_bytes())
+    }
+
+    pub fn bytes(&mut self, bytes: &[u8]) -> Slice {
+        self.store(bytes.into(), 1, bytes.len())
+    }
+
+    /// A message that has no arguments.
+    pub fn with_recipe(&mut self, source: &[u8], key: u64) -> Slice {
+        self.bytes(&[source, &message::heading(1, key), &message::trailer(source)].concat())
     }
 
     pub fn texts(&mut self, texts: impl IntoIterator<Item = impl AsRef<str>>) -> Slice {
@@ -94,6 +103,14 @@ impl<'a> Image<'a> {
             Constant::Int(int) => *int,
             Constant::Number(number) => (number + 0.0).to_bits() as Word,
             Constant::Text(text) => self.text(text).word(),
+            Constant::Message(text, message) => {
+                let entry =
+                    self.program.catalogue.as_ref().and_then(|all| Some(&all.entries[all.positions[*message]?]));
+                match entry {
+                    Some(entry) => self.with_recipe(text.as_bytes(), entry.key).word(),
+                    None => self.text(text).word(),
+                }
+            }
             Constant::Actor(id) => pair(*id as u32, self.layout.rows + *id as u32 * self.layout.row_size),
             Constant::Items(items) => {
                 let words: Vec<Word> = items.iter().map(|item| self.word(item)).collect();

@@ -44,6 +44,12 @@ pub fn manifest(program: &Program) -> Manifest {
             .iter()
             .map(|patch| Item { name: patch.named.name.clone(), doc: patch.named.doc.clone() })
             .collect(),
+        languages: program
+            .catalogue
+            .iter()
+            .flat_map(|all| &all.languages)
+            .map(|language| language.tag.clone())
+            .collect(),
         luck: program
             .lucky()
             .into_iter()

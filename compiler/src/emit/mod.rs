@@ -1,6 +1,7 @@
 //! From the IR to WebAssembly: functions and data, linked into the kernel's module.
 
 mod arithmetic;
+mod catalogue;
 mod descriptors;
 mod expressions;
 mod image;

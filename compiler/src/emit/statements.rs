@@ -38,8 +38,9 @@ impl Writer<'_, '_> {
             }),
             StmtKind::Emit(outcome, arguments) => self.emit(*outcome, arguments, span),
             StmtKind::Mark(point) => {
-                let flag = self.module.layout.points + *point as u32 * WORD;
-                self.code().i32_const(0).i64_const(1).i64_store(word_at(flag));
+                let flags = self.module.layout.points;
+                self.value(point);
+                self.code().i32_wrap_i64().i32_const(WORD as i32).i32_mul().i64_const(1).i64_store(word_at(flags));
             }
             _ => {
                 self.request(stmt);

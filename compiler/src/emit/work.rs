@@ -111,9 +111,10 @@ impl<'a> Work<'a> {
             Retype => 0,
             Widen | Negate | Abs | Floor | Ceil | Round | Whole | Now | Clock | ActorId | Count | Length
             | OnlyAsking | Reached => 1,
-            Sqrt | Push | Rank | Characters | Contains | Join | StandBehindWall | Unlisted | MissingRow => KERNEL_CALL,
-            Pow | Show | Styled | PickWeighted(_) | Handle | FirstKeys(_) | Chance(_) | Random(_) | Pick(_)
-            | PickLine(_) | Spawn(_) => MAP_ACCESS,
+            Sqrt | Push | Rank | Characters | Contains | Join | StandBehindWall | Numeral | Position
+            | ChooseLanguage | Translate | Unlisted | MissingRow => KERNEL_CALL,
+            Pow | Show | Message | Candidates | Styled | PickWeighted(_) | Handle | FirstKeys(_) | Chance(_)
+            | Random(_) | Pick(_) | PickLine(_) | Spawn(_) => MAP_ACCESS,
             Attempt(function) => KERNEL_CALL + self.function(Some(function)),
         }
     }

@@ -67,7 +67,7 @@ pub enum StmtKind {
     /// For one actor, or for all.
     Wake(WatcherId, Option<Expr>),
     /// Reaches a point, in an instrumented build.
-    Mark(usize),
+    Mark(Expr),
 }
 
 #[derive(Clone, Debug)]
@@ -136,6 +136,18 @@ pub enum Builtin {
     Contains,
     /// `(texts, separator)`.
     Join,
+    /// `(position, arguments)` is a message of the catalogue.
+    Message,
+    /// `(text)` marks a printed number as one that takes each language's separators.
+    Numeral,
+    /// `(tag)` gives the tag that was found.
+    ChooseLanguage,
+    /// Translates the result.
+    Translate,
+    /// `(tree, keys)` gives the lines that an index has for these keys.
+    Candidates,
+    /// `(ascending list, item)` gives -1 if it is not there.
+    Position,
     /// Each of these takes the slot's owner first, if it has one.
     FirstKeys(SlotId),
     Chance(SlotId),
@@ -340,6 +352,7 @@ impl Stmt {
             StmtKind::Assign(_, value)
             | StmtKind::Return(value)
             | StmtKind::Evaluate(value)
+            | StmtKind::Mark(value)
             | StmtKind::Despawn(value) => value.walk(visit),
             StmtKind::Write(place, value) | StmtKind::Append(place, value) => {
                 place.operands().chain([value]).for_each(|expr| expr.walk(visit))
@@ -368,7 +381,7 @@ impl Stmt {
             StmtKind::Cancel(_, arguments) => arguments.iter().flatten().for_each(|expr| expr.walk(visit)),
             StmtKind::SetTag(actor, tag, _) => [actor, tag].into_iter().for_each(|expr| expr.walk(visit)),
             StmtKind::Wake(_, actor) => actor.iter().for_each(|expr| expr.walk(visit)),
-            StmtKind::Break | StmtKind::Step | StmtKind::Mark(..) => {}
+            StmtKind::Break | StmtKind::Step => {}
         }
     }
 }

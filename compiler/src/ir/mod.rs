@@ -17,6 +17,7 @@ pub use crate::model::{
 };
 use crate::model::{Enum, Types};
 use crate::source::Span;
+use crate::translation::Catalogue;
 
 /// What follows a rule's name in that of the counter which it uses behind the knowledge wall.
 pub const BEHIND_THE_WALL: &str = " behind the wall";
@@ -90,6 +91,9 @@ pub struct Program {
     pub tag_changed: Vec<Option<FunctionId>>,
     pub ticked: Option<FunctionId>,
     pub report_failure: Option<FunctionId>,
+    pub catalogue: Option<Catalogue>,
+    /// What translates a result, if there is a catalogue.
+    pub translate: Option<FunctionId>,
     /// How many points an instrumented build has.
     pub points: usize,
 }

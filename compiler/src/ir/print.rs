@@ -135,7 +135,7 @@ impl Printer<'_> {
             StmtKind::SetTag(actor, tag, false) => format!("untag {}", self.exprs([actor, tag])),
             StmtKind::Despawn(actor) => format!("despawn {}", self.expr(actor)),
             StmtKind::Wake(id, actor) => format!("wake {}({})", self.0[*id].named.name, self.exprs(actor)),
-            StmtKind::Mark(point) => format!("mark {point}"),
+            StmtKind::Mark(point) => format!("mark {}", self.expr(point)),
         }
     }
 
@@ -205,7 +205,7 @@ impl Printer<'_> {
             }
             (Constant::Int(int), _) => int.to_string(),
             (Constant::Number(number), _) => format!("{number:?}"),
-            (Constant::Text(text), _) => format!("{text:?}"),
+            (Constant::Text(text) | Constant::Message(text, _), _) => format!("{text:?}"),
             (Constant::Actor(id), _) => self.0.actors[*id].name.clone(),
             (Constant::Items(fields), Type::Record(id)) => {
                 format!(

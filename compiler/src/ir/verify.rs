@@ -58,7 +58,9 @@ impl Verifier<'_> {
             }
             StmtKind::SetTag(actor, tag, _) => self.are([actor, tag], [&Type::Actor, &Type::TAG]),
             StmtKind::Despawn(actor) | StmtKind::Wake(_, Some(actor)) => self.is_a(actor, &Type::Actor),
-            StmtKind::Mark(point) if *point >= program.points => Err(format!("there is no point {point}")),
+            StmtKind::Mark(point) if let Some(point) = point.index().filter(|&point| point >= program.points) => {
+                Err(format!("there is no point {point}"))
+            }
             StmtKind::Break
             | StmtKind::Evaluate(_)
             | StmtKind::Step

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use crate::diagnostic::{Code, Diagnostics};
 use crate::limits;
 use crate::source::Span;
-use crate::typed::{Pack, Part, Unit};
+use crate::typed::{FormulaBody, Pack, Part, Unit};
 
 /// The most of a circle that a message names.
 const MOST_NAMED: usize = 12;
@@ -65,6 +65,12 @@ impl Search<'_> {
                 .add(Code::TooLarge, span, format!("{title} {problem}"))
                 .help("name a repeated result with `let`, or store it in a stat");
             cost = Cost::default();
+        }
+        // Choosing a line spends steps, so it is not work that its caller does without a loop.
+        if matches!(unit, Unit::Barks(_))
+            || matches!(unit, Unit::Formula(id) if matches!(pack[id].body, FormulaBody::Lines(_)))
+        {
+            cost.size = 1;
         }
         self.costs.insert(unit, Some(cost));
         cost

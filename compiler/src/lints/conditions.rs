@@ -48,6 +48,9 @@ pub fn check(pack: &Pack, sources: &Sources, diagnostics: &mut Diagnostics) {
     for decision in &pack.decisions {
         checker.decision(decision);
     }
+    for when in pack.barks.iter().flat_map(|barks| &barks.lines).filter_map(|line| line.when.as_ref()) {
+        checker.condition("line's condition", when, &[]);
+    }
     for threshold in &pack.thresholds {
         checker.condition("threshold's condition", &threshold.when, &[]);
         if let Some(rearm) = &threshold.rearm {

@@ -12,6 +12,7 @@ struct Uses {
     emitted: HashSet<OutcomeId>,
     run: HashSet<TaskId>,
     applied: HashSet<EffectId>,
+    said: HashSet<usize>,
     /// `None` stands for a tag that is only known in play.
     granted: HashSet<Option<usize>>,
 }
@@ -31,6 +32,7 @@ impl Uses {
                         uses.run.insert(task)
                     }
                     StmtKind::Tag { ref tag, is_given: true, .. } => uses.granted.insert(tag.index()),
+                    StmtKind::Say(barks, _) => uses.said.insert(barks),
                     StmtKind::Apply(ref stack) => uses.applied.insert(stack.effect),
                     _ => false,
                 };
@@ -60,6 +62,11 @@ pub fn check(pack: &Pack, diagnostics: &mut Diagnostics) {
     for (index, effect) in pack.effects.iter().enumerate() {
         if !uses.applied.contains(&EffectId(index)) {
             warn("applies", &effect.named);
+        }
+    }
+    for (index, barks) in pack.barks.iter().enumerate() {
+        if !uses.said.contains(&index) {
+            warn("says", &barks.named);
         }
     }
     for constant in pack.constants.iter().filter(|constant| !constant.is_read && constant.origin == Origin::Pack) {

@@ -23,14 +23,10 @@ const CALL_THEM: &str = "use what the actor calls them, kept in a stat such as `
 
 pub fn check(pack: &Pack, sources: &Sources, diagnostics: &mut Diagnostics) {
     let mut visited = HashSet::new();
-    for root in pack.units().filter(|&unit| is_walled(pack, unit)) {
+    for root in pack.units().filter(|&unit| pack.is_walled(unit)) {
         let mut wall = Wall { pack, sources, diagnostics, visited: &mut visited, path: Vec::new(), root };
         wall.unit(root, pack.params(root).first().copied().into_iter().collect());
     }
-}
-
-fn is_walled(pack: &Pack, unit: Unit) -> bool {
-    matches!(unit, Unit::Decision(_)) || matches!(unit, Unit::Formula(id) if pack[id].is_walled)
 }
 
 struct Wall<'a> {
@@ -83,7 +79,7 @@ impl Wall<'_> {
     }
 
     fn call(&mut self, callee: Unit, arguments: &[Expr], selves: &[VariableId], span: Span) -> Option<Breach> {
-        if is_walled(self.pack, callee) && !arguments.first().is_some_and(|first| is_self(first, selves)) {
+        if self.pack.is_walled(callee) && !arguments.first().is_some_and(|first| is_self(first, selves)) {
             return breach(
                 "look into another actor's mind",
                 "`do` an action with `self=self`; an ordinary rule can then ask the other",
@@ -129,9 +125,9 @@ impl Wall<'_> {
                 None
             }
             // These know only what their parts do.
-            Constant(_) | Variable(_) | Field(..) | Items(_) | Text(_) | Shown(_) | Styled(..) | Convert(_)
-            | Not(_) | Negate(_) | And(_) | Or(_) | If(_) | Compare(..) | Arithmetic(..) | Fallback(_) | Has(_)
-            | Member(..) | Size(_) => None,
+            Constant(_) | Variable(_) | Field(..) | Items(_) | Text(_) | Message(..) | Shown(_) | Styled(..)
+            | Convert(_) | Not(_) | Negate(_) | And(_) | Or(_) | If(_) | Compare(..) | Arithmetic(..) | Fallback(_)
+            | Has(_) | Member(..) | Size(_) => None,
         }
     }
 
@@ -210,6 +206,7 @@ impl Wall<'_> {
             Apply(_) | Clear(_) => breach("change another actor's effects", ACT),
             Spawn { .. } => breach("spawn an actor", "`do` an action with `self=self`, and spawn in that"),
             DoRow(_) => breach("cause a row's event", ACT),
+            Say(..) => breach("`say` a bark, which depends on what others have said", ACT),
             Despawn(_) => breach("despawn an actor", ACT),
             Decide(decision, arguments) => self.call(Unit::Decision(*decision), arguments, selves, stmt.span),
             Run(task, arguments) | Schedule { task, arguments, .. } if is_routine(task) => {

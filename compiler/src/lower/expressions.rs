@@ -17,13 +17,16 @@ impl Lowerer<'_> {
             Typed::Field(record, index) => new(ExprKind::Field(self.expr(record).into(), *index)),
             Typed::Maybe(pair, present) => self.maybe(pair, present, ty),
             Typed::Items(items) => new(ExprKind::Make(self.exprs(items))),
-            Typed::Text(parts) => {
-                let texts = Expr::new(ExprKind::Make(self.exprs(parts)), Type::Text.list(), span);
-                new(ExprKind::Builtin(Builtin::Join, vec![texts, Expr::text("", span)]))
+            Typed::Text(parts) => self.joined(parts, span),
+            Typed::Message(message, parts) => self.message(*message, parts, span),
+            Typed::Shown(value) => {
+                let value = self.expr(value);
+                self.show(value, span)
             }
-            Typed::Shown(value) => self.expr(value).apply(Builtin::Show, ty),
             Typed::Styled(number, style) => {
-                new(ExprKind::Builtin(Builtin::Styled, vec![self.expr(number), Expr::int(style.word(), span)]))
+                let printed =
+                    new(ExprKind::Builtin(Builtin::Styled, vec![self.expr(number), Expr::int(style.word(), span)]));
+                self.numeral(printed, span)
             }
             Typed::Convert(value) => {
                 let value = self.expr(value);

@@ -2,6 +2,7 @@
 //!
 //! It is given only a pack with no errors, and reports nothing.
 
+mod barks;
 mod conversions;
 mod curves;
 mod decisions;
@@ -13,6 +14,7 @@ mod expressions;
 mod frame;
 mod functions;
 mod grants;
+mod index;
 mod lines;
 mod loops;
 mod parts;
@@ -20,11 +22,13 @@ mod playstyles;
 mod reactions;
 mod rules;
 mod scenarios;
+mod sharing;
 mod stacks;
 mod state;
 mod statements;
 mod summaries;
 mod tables;
+mod texts;
 mod thresholds;
 mod unlocks;
 mod values;
@@ -39,7 +43,8 @@ use crate::model::{Field, Named, Record, RecordId, Type};
 use crate::playstyle::Playstyle;
 use crate::scenario::Scenario;
 use crate::source::{Sources, Span};
-use crate::typed::{self, FormulaBody, FormulaId, Signature};
+use crate::translation::Catalogue;
+use crate::typed::{self, Displayed, FormulaBody, FormulaId, Signature};
 use frame::{Frame, Luck};
 
 #[derive(Default)]
@@ -60,6 +65,9 @@ struct Lowerer<'a> {
     /// The function of each formula, and of each decision.
     formulas: Vec<FunctionId>,
     decisions: Vec<FunctionId>,
+    /// The function that chooses among each `barks`.
+    barks: Vec<FunctionId>,
+    displays: HashMap<Displayed, FunctionId>,
     effects: Vec<effects::Shared>,
     unlocks: unlocks::Unlocks,
     reactions: Vec<reactions::Shared<'a>>,
@@ -67,6 +75,7 @@ struct Lowerer<'a> {
     row_queues: HashMap<Type, FunctionId>,
     /// State that a rule needs but no designer declares, by its name and whether each actor has it.
     bookkeeping: HashMap<(String, bool), SlotId>,
+    instrument: Instrument,
     marking: Marking,
 }
 
@@ -79,7 +88,13 @@ enum Marking {
     Notes,
 }
 
-pub fn lower(pack: &typed::Pack, sources: &Sources, instrument: Instrument, with_tests: bool) -> Lowered {
+pub fn lower(
+    pack: &typed::Pack,
+    catalogue: Option<Catalogue>,
+    sources: &Sources,
+    instrument: Instrument,
+    with_tests: bool,
+) -> Lowered {
     let mut lowerer = Lowerer {
         pack,
         sources,
@@ -88,12 +103,16 @@ pub fn lower(pack: &typed::Pack, sources: &Sources, instrument: Instrument, with
             version: pack.version.clone(),
             types: pack.types.clone(),
             retired: pack.retired.clone(),
+            catalogue,
             ..Program::default()
         },
         trace: Trace::default(),
         frame: Frame::default(),
         formulas: Vec::new(),
         decisions: Vec::new(),
+        barks: Vec::new(),
+        displays: HashMap::new(),
+        instrument,
         effects: Vec::new(),
         unlocks: unlocks::Unlocks::default(),
         reactions: Vec::new(),
@@ -140,6 +159,8 @@ impl Lowerer<'_> {
         self.declare_happenings();
         self.declare_decisions();
         self.declare_effects();
+        self.declare_barks();
+        self.declare_texts();
     }
 
     fn define_rules(&mut self) {
@@ -154,6 +175,7 @@ impl Lowerer<'_> {
         self.prepare_reactions(matches!(self.marking, Marking::Nothing));
         self.define_happenings();
         self.define_effects();
+        self.define_barks();
         for threshold in &self.pack.thresholds {
             self.threshold(threshold);
         }
@@ -174,7 +196,7 @@ impl Lowerer<'_> {
             FormulaBody::Value(value) => this.value(value, formula),
             FormulaBody::Parts(value) => this.parts(value, formula),
             FormulaBody::Curve(points) => this.curve(points),
-            FormulaBody::Lines(lines) => this.lines(&formula.named, lines),
+            FormulaBody::Lines(lines) => this.lines(formula, lines),
             FormulaBody::Table(table) => this.table(table, formula),
             FormulaBody::Missing => Vec::new(),
         });
@@ -197,11 +219,15 @@ impl Lowerer<'_> {
     }
 
     fn mark_with(&mut self, what: &'static str, span: Span, amounts: Vec<(String, Expr)>) -> Vec<Stmt> {
-        match &mut self.marking {
-            Marking::Nothing => Vec::new(),
-            Marking::Flags(points) => vec![StmtKind::Mark(points.insert_full(span, what).0).at(span)],
-            Marking::Notes => vec![self.program.note(&mut self.trace, crate::instrument::Note::Applied(span), amounts)],
+        if matches!(self.marking, Marking::Notes) {
+            return vec![self.program.note(&mut self.trace, crate::instrument::Note::Applied(span), amounts)];
         }
+        self.point(what, span).map(|point| StmtKind::Mark(Expr::int(point as i64, span)).at(span)).into_iter().collect()
+    }
+
+    /// Its position among the points of a build that has flags for them.
+    fn point(&mut self, what: &'static str, span: Span) -> Option<usize> {
+        if let Marking::Flags(points) = &mut self.marking { Some(points.insert_full(span, what).0) } else { None }
     }
 
     fn coverage_query(&mut self) {

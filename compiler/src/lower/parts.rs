@@ -16,10 +16,11 @@ impl Lowerer<'_> {
         let parts = self.cell(Expr::empty_list(part.clone(), span), &mut body);
         let base = value.base.as_ref().map(|base| self.expr(base));
         let base = Contribution { holder: None, amounts: [base, None, None], group: None };
-        body.push(parts.push(self.part("base", &base, part, span)));
+        body.push(parts.push(self.part(Expr::text("base", span), &base, part, span)));
         for modifier in &value.modifiers {
             body.extend(self.contributions(modifier, |this, contribution| {
-                vec![parts.push(this.part(&modifier.source, contribution, part, modifier.span))]
+                let source = this.show_source(modifier);
+                vec![parts.push(this.part(source, contribution, part, modifier.span))]
             }));
         }
         body.push(Stmt::give(parts.get()));
@@ -28,13 +29,13 @@ impl Lowerer<'_> {
 
     fn part(
         &mut self,
-        source: &str,
+        source: Expr,
         Contribution { holder, amounts, group }: &Contribution,
         ty: &Type,
         span: Span,
     ) -> Expr {
         let arguments = group.map_or(&[][..], |group| &group.newest.arguments);
-        let mut fields = vec![Expr::text(source, span), self.listed(arguments, span)];
+        let mut fields = vec![source, self.listed(arguments, span)];
         fields.push(
             holder.clone().map_or(Expr::none(Type::Actor, span), |holder| holder.retyped(Type::Actor.optional())),
         );
@@ -54,7 +55,7 @@ impl Lowerer<'_> {
         let mut body = Vec::new();
         let texts = self.cell(Expr::empty_list(Type::Text, span), &mut body);
         for value in values.iter().filter(|value| !matches!(value.ty.present(), Type::List(_) | Type::Record(_))) {
-            let add = texts.push(value.clone().retyped(value.ty.present().clone()).apply(Builtin::Show, Type::Text));
+            let add = texts.push(self.show(value.clone().retyped(value.ty.present().clone()), span));
             body.push(if value.ty.is_optional() { Stmt::when(value.clone().not_none(), vec![add]) } else { add });
         }
         Expr::builtin(Builtin::Join, vec![texts.get(), Expr::text(", ", span)], Type::Text, span).after(body)

@@ -70,6 +70,10 @@ impl Lowerer<'_> {
                 let arguments = self.exprs(arguments);
                 StmtKind::Evaluate(self.call(self.decisions[decision.0], arguments, span))
             }
+            Typed::Say(barks, arguments) => {
+                let arguments = self.exprs(arguments);
+                StmtKind::Evaluate(self.call(self.barks[*barks], arguments, span))
+            }
             Typed::Ask(call) => self.host_call(call, span),
         };
         body.push(kind.at(span));

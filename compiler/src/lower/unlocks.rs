@@ -64,7 +64,7 @@ impl Lowerer<'_> {
         for (index, unlock) in unlocks.iter().enumerate() {
             self.unlock(index, unlock);
         }
-        let hints = unlocks.iter().map(|unlock| Expr::text(&unlock.hint, unlock.named.span)).collect();
+        let hints = unlocks.iter().map(|unlock| self.expr(&unlock.hint)).collect();
         let progress = self.unlocks.progress_of.iter().map(|&function| self.call(function, Vec::new(), span)).collect();
         let which = Signature { fields: vec![Field::built_in("", Type::UNLOCK)], variables: Vec::new() };
         for (function, arms, ty) in

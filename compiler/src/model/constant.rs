@@ -14,6 +14,8 @@ pub enum Constant {
     Int(i64),
     Number(f64),
     Text(Arc<str>),
+    /// Text that a translator may be given, with its number among the pack's messages.
+    Message(Arc<str>, usize),
     Actor(usize),
     /// A list's items or a record's fields.
     Items(Arc<[Constant]>),

@@ -124,10 +124,13 @@ impl<'a> Gatherer<'_, '_, 'a> {
         };
         let is_rule = keyword.space() == Space::Rules;
         let entry = if is_rule { node.prop("id") } else { node.args.first() };
-        let is_anonymous = edit == Edit::Declare && (keyword == Keyword::Retired || (is_rule && entry.is_none()));
+        let is_anonymous = edit == Edit::Declare
+            && (matches!(keyword, Keyword::Retired | Keyword::Display) || (is_rule && entry.is_none()));
         let name = match entry {
             _ if is_anonymous => Name::new("", node.name.span),
-            Some(entry) if matches!(keyword, Keyword::Scenario | Keyword::Pack) => self.reader.word(entry)?,
+            Some(entry) if matches!(keyword, Keyword::Scenario | Keyword::Pack | Keyword::Language) => {
+                self.reader.word(entry)?
+            }
             Some(entry) => self.reader.new_name(entry)?,
             None => {
                 let needs = if is_rule { "the `id=` of the rule to change" } else { "a name" };

@@ -53,7 +53,7 @@ impl Resolver<'_, '_, '_> {
         Some(self.implied_routine(Named { span: block.name.span, ..named }))
     }
 
-    fn implied_routine(&mut self, named: Named) -> TaskId {
+    pub(super) fn implied_routine(&mut self, named: Named) -> TaskId {
         self.resolved.tasks.push(Task { kind: TaskKind::Routine, named, declaration: None });
         TaskId(self.resolved.tasks.len() - 1)
     }

@@ -99,8 +99,11 @@ impl Resolver<'_, '_, '_> {
 
     /// A row that names nothing makes an event with no parameters.
     fn events_of_rows(&mut self) {
-        let still_to_come: Vec<&String> =
-            self.declarations.of(&[Keyword::Reactions, Keyword::Decision]).map(|later| &later.named.name).collect();
+        let still_to_come: Vec<&String> = self
+            .declarations
+            .of(&[Keyword::Reactions, Keyword::Decision, Keyword::Barks])
+            .map(|later| &later.named.name)
+            .collect();
         for row in self.rows() {
             if !self.resolved.names.happenings.has(&row.name) && !still_to_come.contains(&&row.name) {
                 self.reader.outline.add_part(Kind::Row, &row, "");
@@ -117,12 +120,12 @@ impl Resolver<'_, '_, '_> {
         self.resolved.tasks.push(task);
     }
 
-    fn add_outcome(&mut self, declaration: Option<DeclarationId>) -> OutcomeId {
+    pub(super) fn add_outcome(&mut self, declaration: Option<DeclarationId>) -> OutcomeId {
         self.resolved.outcomes.push(declaration);
         OutcomeId(self.resolved.outcomes.len() - 1)
     }
 
-    fn declare_happening(&mut self, named: &Named, happening: Happening) {
+    pub(super) fn declare_happening(&mut self, named: &Named, happening: Happening) {
         let earlier = self.resolved.names.happenings.declare(named, happening);
         self.reader.clash(&named.name, named.span, earlier);
     }

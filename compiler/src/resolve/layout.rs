@@ -95,7 +95,7 @@ impl Resolver<'_, '_, '_> {
     }
 
     /// The members of an enum, or the declared actors.
-    fn values_of(&self, ty: &str) -> Option<Vocabulary> {
+    pub(super) fn values_of(&self, ty: &str) -> Option<Vocabulary> {
         match self.resolved.names.types.item(ty)? {
             Type::Enum(id) => Some(self.resolved.types[id].members.iter().map(|member| member.name.clone()).collect()),
             Type::Actor => {

@@ -5,22 +5,28 @@
 
 mod decisions;
 mod declarations;
+mod displays;
 mod effects;
 mod enums;
 mod grid;
 mod happenings;
 mod header;
 mod layout;
+mod line_sheets;
 mod names;
 mod reader;
 mod sheet;
+mod speech;
 
 pub use decisions::Choices;
 pub use declarations::{Declaration, DeclarationId, Declarations, Origin};
+pub use displays::{Display, Displayed};
 pub use effects::{Effect, EffectId, EffectRoutines, effect_line};
 pub use grid::Grid;
 pub use names::{DecisionId, FormulaId, Global, Happening, Names, StateId};
 pub use reader::Reader;
+pub use sheet::request;
+pub use speech::{Barks, Spoken, default_id};
 
 use std::collections::HashMap;
 
@@ -37,7 +43,7 @@ pub const FORMULAS: &[Keyword] =
     &[Keyword::Def, Keyword::View, Keyword::Value, Keyword::Curve, Keyword::Lines, Keyword::Table];
 /// What a rule can run on.
 const SUBJECTS: &[Keyword] =
-    &[Keyword::Event, Keyword::Action, Keyword::Outcome, Keyword::Reactions, Keyword::Decision];
+    &[Keyword::Event, Keyword::Action, Keyword::Outcome, Keyword::Reactions, Keyword::Decision, Keyword::Barks];
 /// The `rows=` of a table whose rows are ranges of numbers, unless the pack has a type of that name.
 pub const BANDS: &str = "bands";
 pub const STATES: &[Keyword] = &[Keyword::Stat, Keyword::Fact];
@@ -56,6 +62,10 @@ pub struct Resolved<'a> {
     pub decisions: Vec<Choices<'a>>,
     /// The rows and columns of each `table`, and the sheets of each `curve`.
     pub tables: HashMap<DeclarationId, Grid>,
+    pub barks: Vec<Barks>,
+    /// The lines of each `lines` and `barks`.
+    pub spoken: HashMap<DeclarationId, Vec<Spoken>>,
+    pub displays: Vec<Display>,
     /// An enum's sheet could not be read whole.
     pub lacks_members: bool,
 }
@@ -93,6 +103,8 @@ pub fn resolve<'a>(nodes: &'a [(Edit, Node)], files: &dyn Files, reader: &mut Re
     resolver.bare_names_and_stats();
     resolver.happenings();
     resolver.effects();
+    resolver.speech();
+    resolver.displays();
     let resolved = resolver.resolved;
     Resolved { declarations, ..resolved }
 }

@@ -30,12 +30,7 @@ pub struct Lines {
 
 impl Resolver<'_, '_, '_> {
     pub(super) fn sheet_lines(&mut self, line: &Node, layout: &Layout) -> Lines {
-        let Some(from) = line.prop("from") else {
-            if let Some(stray) = READING.iter().find(|property| line.prop(property.name).is_some()) {
-                self.reader.required(line, "from", &format!("\"sheet.csv\" {}=...", stray.name));
-            }
-            return Lines::default();
-        };
+        let Some(from) = self.sheet_of(line) else { return Lines::default() };
         let reported = self.reader.diagnostics.len();
         let nodes = self
             .open_sheet(line, from)
@@ -46,20 +41,16 @@ impl Resolver<'_, '_, '_> {
         }
     }
 
-    fn open_sheet(&mut self, line: &Node, from: &Entry) -> Option<Rc<Sheet>> {
-        let name = self.reader.word(from).and(from.as_typed())?;
-        let [tab, encoding] = ["sheet", "encoding"].map(|key| {
-            let entry = line.prop(key)?;
-            // A sheet may be called `2024`.
-            Some(entry.name().unwrap_or_else(|| Name::new(self.reader.sources.text(entry.span), entry.span)))
-        });
-        let request = Request {
-            path: load::join(&self.reader.sources[name.span.file].path, &name.text),
-            named_at: name.span,
-            from_at: from.span,
-            tab,
-            encoding,
-        };
+    /// A line's `from=`.
+    pub(super) fn sheet_of<'n>(&mut self, line: &'n Node) -> Option<&'n Entry> {
+        if let Some(stray) = READING.iter().find(|property| line.prop(property.name).is_some()) {
+            self.reader.required(line, "from", &format!("\"sheet.csv\" {}=...", stray.name));
+        }
+        line.prop("from")
+    }
+
+    pub(super) fn open_sheet(&mut self, line: &Node, from: &Entry) -> Option<Rc<Sheet>> {
+        let request = request(line, from, self.reader)?;
         let options = [&request.tab, &request.encoding].map(|name| name.as_ref().map(|name| name.text.to_lowercase()));
         let known = self.sheets.entry((request.path.clone(), options));
         known
@@ -68,6 +59,18 @@ impl Resolver<'_, '_, '_> {
             })
             .clone()
     }
+}
+
+/// Which file a line's `from=` names, and how to read it.
+pub fn request(line: &Node, from: &Entry, reader: &mut Reader) -> Option<Request> {
+    let name = reader.word(from).and(from.as_typed())?;
+    let [tab, encoding] = ["sheet", "encoding"].map(|key| {
+        let entry = line.prop(key)?;
+        // A sheet may be called `2024`.
+        Some(entry.name().unwrap_or_else(|| Name::new(reader.sources.text(entry.span), entry.span)))
+    });
+    let path = load::join(&reader.sources[name.span.file].path, &name.text);
+    Some(Request { path, named_at: name.span, from_at: from.span, tab, encoding })
 }
 
 struct Reading<'r, 's> {
@@ -92,7 +95,7 @@ fn take(headings: &mut Vec<Cell>, is_it: impl Fn(&Cell) -> bool) -> Option<Cell>
 }
 
 /// How `ignore=` names a column: by its heading, or by its letter if it has none.
-fn label(heading: &Cell) -> String {
+pub(super) fn label(heading: &Cell) -> String {
     if plain(&heading.text).is_empty() {
         column_name(heading.column)
     } else {

@@ -34,15 +34,19 @@ const ENCODING: Property = property("encoding", Text, "The encoding of a CSV fil
 /// `from=`, and then those that say how to read it.
 pub const READING: &[Property] = &[FROM, SHEET, HEADER, IGNORE, ENCODING];
 const GAPS: Property = property("default", Expression, "The value of any cell that is blank or left out.");
+const TRANSLATE: Property =
+    property("translate", Flag, "`#false` if its text is for the game's code, not for players.");
 const STATE: &[Property] = &[
     property("by", Type, "Up to three keys, each an enum, `actor` or `int`."),
     MIN,
     MAX,
     property("default", Expression, "The starting value."),
+    TRANSLATE,
+    property("grammar", Flag, "Translators may choose their words by this stat of any actor."),
 ];
 const TAGS: &[Keyword] = &[Keyword::Tag, Keyword::Ability];
 const SUBJECTS: &[Keyword] =
-    &[Keyword::Event, Keyword::Action, Keyword::Outcome, Keyword::Reactions, Keyword::Decision];
+    &[Keyword::Event, Keyword::Action, Keyword::Outcome, Keyword::Reactions, Keyword::Decision, Keyword::Barks];
 const RULE_EXTENSION: Form =
     Form::new("on", "extend on id=NAME { ... }", "").many(Expression).properties(&[ID]).statements();
 
@@ -51,8 +55,12 @@ const fn def(word: &'static str, doc: &'static str) -> Form {
         .named()
         .typed()
         .parameters()
-        .properties(&[POV])
+        .properties(&[POV, TRANSLATE])
         .block(Block::Lines(&[Line::Case, Line::Otherwise, Line::Let]))
+}
+
+const fn more_lines(word: &'static str, usage: &'static str, lines: &'static [Line]) -> Form {
+    Form::new(word, usage, "").named().properties(READING).block(Block::Lines(lines))
 }
 
 const fn event(word: &'static str, usage: &'static str, doc: &'static str) -> Form {
@@ -64,7 +72,10 @@ words! {
     Keyword: Form {
         Pack => Form::new("pack", "pack NAME version=\"1.0.0\"", "Names the pack.")
             .named()
-            .properties(&[property("version", Text, "Shown to hosts, and kept in saves.")]),
+            .properties(&[
+                property("version", Text, "Shown to hosts, and kept in saves."),
+                property("language", Text, "The language that its text is written in; `en` by default."),
+            ]),
         Enum => Form::new("enum", "enum NAME member member ...", "A type whose values are these names, in order.")
             .named()
             .many(NewName)
@@ -110,7 +121,8 @@ words! {
             .properties(STATE),
         Const => Form::new("const", "const (type)name VALUE", "A value that is fixed when compiling.")
             .arguments(&[NewName, Expression])
-            .typed(),
+            .typed()
+            .properties(&[TRANSLATE]),
         Def => def("def", "A formula, which changes nothing. The host can ask for it as a query."),
         View => def("view", "A `def` that a player may read for their own actor, `self`."),
         Value => Form::new(
@@ -134,6 +146,7 @@ words! {
             .properties(&[
                 property("rows", Type, "An enum, `actor`, `int`, or `bands` for ranges of numbers."),
                 property("columns", Type, "An enum, or `actor`."),
+                TRANSLATE,
                 GAPS,
                 FROM,
                 SHEET,
@@ -153,8 +166,34 @@ words! {
         Lines => Form::new("lines", "lines NAME (type)parameter ... { line \"...\" }", "Varied text.")
             .named()
             .parameters()
-            .properties(&[POV])
-            .block(Block::Lines(&[Line::Spoken])),
+            .properties(&[POV, FROM, SHEET, HEADER, IGNORE, ENCODING])
+            .block(Block::Lines(&[Line::Spoken]))
+            .extended(Extension::As(&more_lines("lines", "extend lines NAME { ... }", &[Line::Spoken]))),
+        Barks => Form::new(
+            "barks",
+            "barks NAME (type)parameter ... { line \"...\" }",
+            "Lines for an actor to `say`. The one that fits best wins.",
+        )
+        .named()
+        .parameters()
+        .properties(&[
+            property("cooldown", Expression, "How many ticks each speaker waits before another of these lines."),
+            FROM,
+            SHEET,
+            HEADER,
+            IGNORE,
+            ENCODING,
+        ])
+        .block(Block::Lines(&[Line::Bark, Line::Was]))
+        .extended(Extension::As(&more_lines("barks", "extend barks NAME { ... }", &[Line::Bark, Line::Was]))),
+        Display => Form::new("display", "display KIND { NAME \"TEXT\"; ... }", "What players see in place of these names.")
+            .arguments(&[Type])
+            .properties(READING)
+            .block(Block::Rows),
+        Language => Form::new("language", "language TAG from=\"FILE\"", "A translation of the pack's text.")
+            .named()
+            .properties(&[property("from", Text, "The spreadsheet or `.po` file that holds it."), SHEET, ENCODING])
+            .extended(Extension::AsDeclared),
         Event => event("event", "event NAME (type)parameter ... { ... }", "Something that the host or a rule sends."),
         Action => event("action", "action NAME (type)parameter ... { ... }", "An event that an actor, `self`, does."),
         Routine => Form::new("routine", "routine NAME (type)parameter ... { ... }", "Statements to `run` or `schedule`.")
@@ -260,9 +299,11 @@ impl Keyword {
             Stat => Space::Stats,
             Tag | Ability | Effect => Space::Tags,
             Actor | Fact | Const | Def | View | Value | Table | Curve | Lines => Space::Bare,
-            Event | Action | Routine | Outcome | Reactions | Decision => Space::Happenings,
+            Event | Action | Routine | Outcome | Reactions | Decision | Barks => Space::Happenings,
             On | Every => Space::Rules,
-            Pack | Threshold | Unlock | Scenario | Playstyle | Checkpoint | Patch | Retired => Space::Own(self),
+            Pack | Threshold | Unlock | Scenario | Playstyle | Checkpoint | Patch | Retired | Display | Language => {
+                Space::Own(self)
+            }
         }
     }
 }

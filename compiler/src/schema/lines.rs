@@ -1,12 +1,15 @@
 //! The lines that belong in one kind of declaration.
 
-use super::form::Takes::{Condition, Expression, NameOf, NewName, Text};
+use super::form::Takes::{Condition, Expression, Flag, NameOf, NewName, Text};
 use super::form::{Block, Form, OtherProperties, Property, property};
 use super::statements::REPORTS;
 use super::{Keyword, Statement};
 
 pub const WAS: Property = property("was", Text, "What older saves call it, oldest name first.");
 pub const WHEN: Property = property("when", Condition, "Applies only while this holds.");
+const LINE_ID: Property = property("id", NewName, "Its name for voice files, translations and saves.");
+const COOLDOWN: Property = property("cooldown", Expression, "How many ticks pass before it can be said again.");
+const ONCE: Property = property("once", Flag, "It is never said a second time.");
 const EACH: Property = property("each", NewName, "Makes one for each item of `in=`, under this name.");
 const IN: Property = property("in", Expression, "The set that `each=` goes through.");
 
@@ -44,7 +47,16 @@ words! {
         At => Form::new("at", "at X Y", "A point of the curve.").arguments(&[Expression, Expression]),
         Spoken => Form::new("line", "line \"TEXT\" when=CONDITION priority=N", "One thing to say. Braces hold values.")
             .arguments(&[Text])
-            .properties(&[WHEN, property("priority", Expression, "Only the highest that applies is drawn from.")]),
+            .properties(&[LINE_ID, WAS, WHEN, property("priority", Expression, "Only the highest that applies is drawn from.")]),
+        Bark => Form::new("line", "line \"TEXT\" id=ID self=ACTOR parameter=VALUE when=CONDITION", "One thing to say.")
+            .arguments(&[Text])
+            .properties(&[LINE_ID, WAS, WHEN, COOLDOWN, ONCE, property("self", Expression, "The only actor who says it.")])
+            .others(OtherProperties::Arguments)
+            .block(Block::Lines(&[Line::Reply])),
+        Reply => Form::new("reply", "reply WHO \"TEXT\" id=ID after=TICKS", "What someone says back.")
+            .arguments(&[Expression, Text])
+            .properties(&[LINE_ID, WAS, WHEN, COOLDOWN, ONCE, property("after", Expression, "How many ticks later; 1 by default.")])
+            .block(Block::Lines(&[Line::Reply])),
         Require => Form::new("require", "require \"CONDITION\" else=REASON", "Refuses the event unless this holds.")
             .arguments(&[Condition])
             .properties(&[property("else", NewName, "The reason that the refusal gives."), WAS]),

@@ -8,7 +8,7 @@ const TAGS: &[Keyword] = &[Keyword::Tag, Keyword::Ability];
 const EVENTS: &[Keyword] = &[Keyword::Event, Keyword::Action];
 const TASKS: &[Keyword] = &[Keyword::Event, Keyword::Action, Keyword::Routine];
 /// What gives an outcome of its own name.
-pub const REPORTS: &[Keyword] = &[Keyword::Outcome, Keyword::Reactions, Keyword::Decision];
+pub const REPORTS: &[Keyword] = &[Keyword::Outcome, Keyword::Reactions, Keyword::Decision, Keyword::Barks];
 
 const IN: Property = property("in", Expression, "The set to go through.");
 const WHERE: Property = property("where", Condition, "Only the items for which this holds.");
@@ -71,6 +71,8 @@ words! {
         Despawn => Form::new("despawn", "despawn WHO", "Removes a spawned actor.").arguments(&[Expression]),
         Decide => call("decide", "decide WHO DECISION name=VALUE ...", "Has an actor make a decision.")
             .arguments(&[Expression, NameOf(&[Keyword::Decision])]),
+        Say => call("say", "say WHO BARKS name=VALUE ...", "Has an actor say the line that fits best, if any does.")
+            .arguments(&[Expression, NameOf(&[Keyword::Barks])]),
         Apply => call("apply", "apply WHO EFFECT name=VALUE ...", "Adds a stack of an effect.")
             .arguments(&[Expression, NameOf(&[Keyword::Effect])])
             .properties(&[

@@ -1,6 +1,6 @@
 //! A type for each kind of declaration.
 
-use super::{EffectId, Expr, Loop, Origin, Place, StateId, Stmt, Variable, VariableId};
+use super::{EffectId, Expr, Line, Loop, Origin, Place, StateId, Stmt, Variable, VariableId};
 use crate::model::{Constant, EnumId, Field, Named, OutcomeId, TaskKind, Type};
 use crate::outline::ReactionTable;
 use crate::source::Span;
@@ -45,6 +45,8 @@ pub struct State {
     pub keys: Vec<Type>,
     pub default: Constant,
     pub bounds: Option<Bounds>,
+    /// Translators are offered it for each actor.
+    pub is_grammar: bool,
 }
 
 #[derive(Debug)]
@@ -157,16 +159,6 @@ pub struct Modifier {
 pub struct Point {
     pub x: f64,
     pub y: f64,
-    pub span: Span,
-}
-
-#[derive(Debug)]
-pub struct Line {
-    pub text: Expr,
-    pub when: Option<Expr>,
-    pub priority: i64,
-    /// A hash of its wording, by which saves know it.
-    pub identity: u32,
     pub span: Span,
 }
 
@@ -337,7 +329,7 @@ pub enum Watched {
 pub struct Unlock {
     pub named: Named,
     pub when: Expr,
-    pub hint: String,
+    pub hint: Expr,
     pub then: Vec<Stmt>,
 }
 

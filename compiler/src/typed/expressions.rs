@@ -38,6 +38,8 @@ pub enum ExprKind {
     Items(Vec<Expr>),
     /// Parts that are all text, joined.
     Text(Vec<Expr>),
+    /// The same, where it is the message at this position among the pack's.
+    Message(usize, Vec<Expr>),
     /// A number, flag, member or actor as text.
     Shown(Box<Expr>),
     /// A `number` as text, in a style.

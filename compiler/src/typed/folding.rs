@@ -23,7 +23,7 @@ fn result(kind: &ExprKind) -> Option<Constant> {
             items.iter().map(|item| item.constant().cloned()).collect::<Option<_>>().map(Constant::Items)
         }
         ExprKind::Field(record, index) => record.constant()?.item(*index),
-        ExprKind::Text(parts) => joined(parts),
+        ExprKind::Text(parts) if parts.iter().all(|part| part.message().is_none()) => joined(parts),
         ExprKind::Shown(value) if value.ty == Type::Int => {
             Some(Constant::Text((value.constant_number()? as i64).to_string().into()))
         }
@@ -55,10 +55,10 @@ fn result(kind: &ExprKind) -> Option<Constant> {
     }
 }
 
-fn joined(parts: &[Expr]) -> Option<Constant> {
+pub fn joined(parts: &[Expr]) -> Option<Constant> {
     let mut whole = String::new();
     for part in parts {
-        let Constant::Text(text) = part.constant()? else { return None };
+        let (Constant::Text(text) | Constant::Message(text, _)) = part.constant()? else { return None };
         if whole.len() + text.len() > limits::EXPRESSION_BYTES {
             return None;
         }

@@ -6,6 +6,7 @@ mod declarations;
 mod effects;
 mod expressions;
 mod folding;
+mod speech;
 mod statements;
 mod testing;
 mod units;
@@ -13,14 +14,19 @@ mod units;
 pub use declarations::*;
 pub use effects::*;
 pub use expressions::*;
+pub use folding::joined;
+pub use speech::*;
 pub use statements::*;
 pub use testing::*;
 pub use units::{Part, Unit};
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
+
+use indexmap::IndexMap;
 
 use crate::model::{EnumId, Named, OutcomeId, TaskId, Type, Types};
-pub use crate::resolve::{DecisionId, EffectId, EffectRoutines, FormulaId, Origin, StateId};
+pub use crate::resolve::{DecisionId, Displayed, EffectId, EffectRoutines, FormulaId, Origin, StateId};
+use crate::source::Span;
 
 #[derive(Debug, Default)]
 pub struct Pack {
@@ -41,6 +47,16 @@ pub struct Pack {
     /// For each table whose rows are remembered, by the enum of its rows: the fact that `happened` reads.
     pub happened: HashMap<EnumId, StateId>,
     pub decisions: Vec<Decision>,
+    pub barks: Vec<Barks>,
+    /// The text of each actor, member or effect that has one, by its position.
+    pub displays: IndexMap<Displayed, BTreeMap<usize, Expr>>,
+    /// Empty unless the pack is to be translated.
+    pub messages: Vec<Message>,
+    /// The language that it is written in.
+    pub source_language: Named,
+    pub languages: Vec<Language>,
+    /// The declarations that have `translate=#false`, and their `extend`s.
+    pub verbatim: Vec<Span>,
     pub every: Vec<Every>,
     pub thresholds: Vec<Threshold>,
     pub unlocks: Vec<Unlock>,
@@ -62,6 +78,36 @@ index!(Pack:
 );
 
 impl Pack {
+    pub fn is_verbatim(&self, span: Span) -> bool {
+        self.verbatim.iter().any(|extent| extent.contains(span))
+    }
+
+    /// Each `lines` and then each `barks`, with its lines.
+    pub fn sets_of_lines(&self) -> impl Iterator<Item = (&Named, &[Line])> {
+        let lines = self.formulas.iter().filter_map(|formula| match &formula.body {
+            FormulaBody::Lines(lines) => Some((&formula.named, &lines[..])),
+            _ => None,
+        });
+        lines.chain(self.barks.iter().map(|barks| (&barks.named, &barks.lines[..])))
+    }
+
+    /// The names that display texts stand for.
+    pub fn displayed(&self, of: Displayed, position: usize) -> &Named {
+        match of {
+            Displayed::Actors => &self.actors[position].named,
+            Displayed::Members(id) => &self.types[id].members[position],
+            Displayed::Effects => &self.effects[position].named,
+        }
+    }
+
+    pub fn kind_displayed(&self, of: Displayed) -> Named {
+        match of {
+            Displayed::Actors => Named::built_in("actor", ""),
+            Displayed::Members(id) => self.types[id].named.clone(),
+            Displayed::Effects => Named::built_in("effect", ""),
+        }
+    }
+
     /// The expression that a `def` gives, if that is all that it does.
     pub fn sole_result(&self, id: FormulaId) -> Option<&Expr> {
         match &self[id].body {

@@ -49,6 +49,8 @@ pub enum StmtKind {
     Despawn(Expr),
     /// The actor who decides is the first argument.
     Decide(DecisionId, Vec<Expr>),
+    /// The position of the `barks`. The speaker is the first argument.
+    Say(usize, Vec<Expr>),
     Apply(Box<Application>),
     Clear(Box<Stacks>),
     /// In a playstyle, asks the simulator to make a call.

@@ -1,7 +1,7 @@
 //! Going through the tree: every piece of code in a pack, and everything in each.
 
 use super::{
-    DecisionId, DefStep, EffectId, Expr, ExprKind, FormulaBody, FormulaId, HostCall, Loop, Opening, Pack, Rule,
+    DecisionId, DefStep, EffectId, Expr, ExprKind, FormulaBody, FormulaId, HostCall, Line, Loop, Opening, Pack, Rule,
     RuleKind, Set, SetKind, StateId, Step, StepKind, Stmt, StmtKind, VariableId, Weighing,
 };
 use crate::model::{OutcomeId, TaskId};
@@ -14,6 +14,7 @@ pub enum Unit {
     Bounds(StateId),
     Formula(FormulaId),
     Decision(DecisionId),
+    Barks(usize),
     /// An effect's settings. Its blocks are routines.
     Effect(EffectId),
     /// With the rules on it.
@@ -69,6 +70,7 @@ impl Pack {
             .chain(numbered(&self.formulas, |index| Unit::Formula(FormulaId(index))))
             .chain(numbered(&self.tasks, |index| Unit::Task(TaskId(index))))
             .chain(numbered(&self.decisions, |index| Unit::Decision(DecisionId(index))))
+            .chain(numbered(&self.barks, Unit::Barks))
             .chain(numbered(&self.states, |index| Unit::Bounds(StateId(index))))
             .chain(numbered(&self.effects, |index| Unit::Effect(EffectId(index))))
             .chain(numbered(&self.every, Unit::Every))
@@ -82,12 +84,17 @@ impl Pack {
             .chain(numbered(&self.scenarios, Unit::Scenario))
     }
 
+    pub fn is_walled(&self, unit: Unit) -> bool {
+        matches!(unit, Unit::Decision(_)) || matches!(unit, Unit::Formula(id) if self[id].is_walled)
+    }
+
     /// How messages name it, and where they point.
     pub fn title(&self, unit: Unit) -> (String, Span) {
         let (word, named) = match unit {
             Unit::Bounds(id) => ("the bounds of", &self[id].named),
             Unit::Formula(id) => (self[id].word, &self[id].named),
             Unit::Decision(id) => ("decision", &self[id].named),
+            Unit::Barks(index) => ("barks", &self.barks[index].named),
             Unit::Effect(id) => ("effect", &self[id].named),
             Unit::Task(id) => (self[id].kind.word(), &self[id].named),
             Unit::Listeners(id) => ("the rules on", &self[id].named),
@@ -112,6 +119,7 @@ impl Pack {
             Unit::Bounds(id) => self[id].bounds.as_ref().map_or(&[], |bounds| &bounds.params.variables),
             Unit::Formula(id) => &self[id].params.variables,
             Unit::Decision(id) => &self[id].params.variables,
+            Unit::Barks(index) => &self.barks[index].params.variables,
             Unit::Effect(id) => &self[id].params.variables,
             Unit::Task(id) => &self[id].params.variables,
             Unit::Listeners(id) => &self[id].fields.variables,
@@ -133,6 +141,7 @@ impl Pack {
         match part {
             Part::Stmt(Stmt { kind: StmtKind::Run(task, arguments), .. }) => vec![(Unit::Task(*task), arguments)],
             Part::Stmt(Stmt { kind: StmtKind::Decide(id, arguments), .. }) => vec![(Unit::Decision(*id), arguments)],
+            Part::Stmt(Stmt { kind: StmtKind::Say(index, arguments), .. }) => vec![(Unit::Barks(*index), arguments)],
             Part::Stmt(Stmt { kind: StmtKind::Apply(stack), .. }) => {
                 vec![(Unit::Effect(stack.effect), &stack.arguments)]
             }
@@ -154,6 +163,7 @@ impl Pack {
             }
             Unit::Formula(id) => formula(&self[id].body, visit),
             Unit::Decision(id) => self.walk_decision(id, visit),
+            Unit::Barks(index) => expressions(self.barks[index].lines.iter().flat_map(Line::expressions), visit),
             Unit::Effect(id) => {
                 let effect = &self[id];
                 expressions(effect.lasts.iter().chain(&effect.most_stacks).chain(effect.fixed_settings()), visit);
@@ -250,9 +260,7 @@ fn formula<'a>(body: &'a FormulaBody, visit: Visit<'_, 'a>) {
             expressions(value.min.iter().chain(&value.max), visit);
         }
         FormulaBody::Parts(value) => value.walk(visit),
-        FormulaBody::Lines(lines) => {
-            expressions(lines.iter().flat_map(|line| line.when.iter().chain([&line.text])), visit)
-        }
+        FormulaBody::Lines(lines) => expressions(lines.iter().flat_map(Line::expressions), visit),
         FormulaBody::Table(table) => {
             expressions(table.cells.iter().map(|(_, cell)| &cell.value).chain(&table.default), visit);
         }
@@ -327,6 +335,7 @@ impl Stmt {
             | StmtKind::Run(_, arguments)
             | StmtKind::Do(_, arguments)
             | StmtKind::Decide(_, arguments)
+            | StmtKind::Say(_, arguments)
             | StmtKind::Ask(HostCall::Send(_, arguments)) => expressions(arguments, visit),
             StmtKind::Schedule { ticks, arguments, .. } => expressions([ticks].into_iter().chain(arguments), visit),
             StmtKind::Apply(stack) => {
@@ -380,6 +389,7 @@ impl Expr {
             ExprKind::If(parts) => expressions(&**parts, visit),
             ExprKind::Items(parts)
             | ExprKind::Text(parts)
+            | ExprKind::Message(_, parts)
             | ExprKind::And(parts)
             | ExprKind::Or(parts)
             | ExprKind::Builtin(_, parts)

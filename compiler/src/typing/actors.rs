@@ -97,11 +97,8 @@ impl Checker<'_> {
         }
         let ty = self.pack[state].ty.clone();
         let is_plain_text = *ty.present() == Type::Text && !(ty.is_optional() && entry.string() == Some("none"));
-        let value = if is_plain_text {
-            Some(Constant::Text(self.reader.plain_text(entry).into()))
-        } else {
-            self.constant_value(entry, &ty)
-        };
+        let value =
+            if is_plain_text { self.data_text(entry).constant().cloned() } else { self.constant_value(entry, &ty) };
         if let Some(value) = value.filter(|value| self.is_within_bounds(state, value, entry)) {
             given.actor.values.push((state, keys, value));
         }

@@ -87,10 +87,8 @@ impl Checker<'_> {
 
     /// Reads data: an expression, except that text needs no inner quotes.
     pub(super) fn cell(&mut self, entry: &Entry, ty: &Type) -> Expr {
-        if let Some(meaning) = entry.in_sheet.as_deref().filter(|_| *ty.present() == Type::Text)
-            && let Some(problem) = &meaning.not_text
-        {
-            return self.bad_cell(entry, meaning, problem);
+        if *ty.present() == Type::Text && !self.is_text_cell(entry) {
+            return Expr::error(entry.span);
         }
         if *ty.present() != Type::Text
             || entry.is_marked_as_text()
@@ -98,7 +96,7 @@ impl Checker<'_> {
         {
             return self.entry_as(entry, ty);
         }
-        Expr { ty: ty.clone(), ..Expr::text(&self.reader.plain_text(entry), entry.span) }
+        Expr { ty: ty.clone(), ..self.data_text(entry) }
     }
 
     fn is_text_expression(&self, text: &str, ty: &Type) -> bool {

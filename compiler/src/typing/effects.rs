@@ -37,7 +37,15 @@ impl Checker<'_> {
             let (stacks, mut named) = (StateId(self.pack.states.len()), declaration.named.within("", ".stacks"));
             named.doc = format!("The actor's stacks of `{}`.", declaration.named.name);
             let (ty, default) = (Type::Record(effect.record).list(), Constant::Items([].into()));
-            self.pack.states.push(State { named, per_actor: true, ty, keys: Vec::new(), default, bounds: None });
+            self.pack.states.push(State {
+                named,
+                per_actor: true,
+                ty,
+                keys: Vec::new(),
+                default,
+                bounds: None,
+                is_grammar: false,
+            });
             let params = self.signature(fields);
             self.pack.effects.push(Effect {
                 named: declaration.named.clone(),
@@ -133,7 +141,7 @@ impl Checker<'_> {
         });
     }
 
-    fn effect_named(&mut self, name: &Name) -> Option<EffectId> {
+    pub(super) fn effect_named(&mut self, name: &Name) -> Option<EffectId> {
         let Some((id, declared)) = self.names.effects.get(&name.text) else {
             self.reader.unknown("effect", name, self.names.effects.names(|_| true));
             return None;

@@ -49,7 +49,7 @@ impl Checker<'_> {
             self.add_outcome(named, fields, false);
         }
         for declaration in resolved.outcomes.iter().flatten().map(|&id| &resolved.declarations[id]) {
-            // A decision and a `reactions` table fill in the fields of their own outcomes.
+            // A decision, `barks` and a `reactions` table fill in the fields of their own outcomes.
             let is_declared = declaration.keyword == Keyword::Outcome;
             let entries = if is_declared { &declaration.node.args[1..] } else { &[] };
             let fields = self.parameters(declaration, entries, false);

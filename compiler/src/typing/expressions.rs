@@ -76,7 +76,7 @@ impl Checker<'_> {
             }
             AstKind::Number(number) => Expr::number(*number + 0.0, span),
             AstKind::Characters(text) => Expr::text(text, span),
-            AstKind::Template(parts) => self.template(parts, span),
+            AstKind::Template(parts) => self.template(parts, span, false),
             AstKind::Styled(number, style) => {
                 let number = self.expr_as(number, &Type::Number);
                 Expr::new(ExprKind::Styled(number.into(), *style), Type::Text, span)
@@ -144,18 +144,6 @@ impl Checker<'_> {
             return self.fail(Code::TooLarge, span, "this list is too large");
         }
         list
-    }
-
-    pub(super) fn template(&mut self, parts: &[Ast], span: Span) -> Expr {
-        let mut texts = Vec::new();
-        for part in parts {
-            let value = self.expr(part, None);
-            texts.push(self.shown(value));
-        }
-        if texts.len() == 1 {
-            return Expr { ty: Type::Text, ..texts.remove(0).at(span) };
-        }
-        Expr::new(ExprKind::Text(texts), Type::Text, span)
     }
 
     pub(super) fn shown(&mut self, value: Expr) -> Expr {

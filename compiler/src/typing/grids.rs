@@ -35,6 +35,12 @@ impl Checker<'_> {
         Expr::error(cell.span)
     }
 
+    /// Reports a sheet's cell that cannot stand as text.
+    pub(super) fn is_text_cell(&mut self, cell: &Entry) -> bool {
+        let problem = cell.in_sheet.as_deref().and_then(|meaning| Some((meaning, meaning.not_text.as_ref()?)));
+        problem.map(|(meaning, problem)| self.bad_cell(cell, meaning, problem)).is_none()
+    }
+
     pub(super) fn sheet_cell(&mut self, cell: &Entry, meaning: &Meaning, wanted: &Type) -> Expr {
         let value = match &meaning.as_value {
             Err(problem) => return self.bad_cell(cell, meaning, problem),

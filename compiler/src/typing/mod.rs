@@ -4,12 +4,14 @@
 //! type `Unknown`, which fits anywhere, so one mistake gives one message.
 
 mod actors;
+mod barks;
 mod calls;
 mod coercion;
 mod constants;
 mod curves;
 mod decisions;
 mod defs;
+mod displays;
 mod effects;
 mod events;
 mod expressions;
@@ -18,6 +20,7 @@ mod formulas;
 mod grids;
 mod lines;
 mod lookup;
+mod messages;
 mod operators;
 mod pack;
 mod parts;
@@ -65,9 +68,12 @@ struct Checker<'a> {
     part_record: Option<RecordId>,
     /// For each value whose parts are asked for: the query that gives them.
     parts: HashMap<FormulaId, FormulaId>,
+    /// If the pack is to be translated: each part of each declaration, in order, and that declaration's name.
+    owners: Option<Vec<(Span, Named)>>,
 }
 
-pub fn check<'a>(resolved: &'a Resolved<'a>, reader: Reader<'a>) -> Pack {
+/// `is_exporting` gathers the messages of a pack that has no `language` yet.
+pub fn check<'a>(resolved: &'a Resolved<'a>, reader: Reader<'a>, is_exporting: bool) -> Pack {
     let mut checker = Checker {
         reader,
         resolved,
@@ -80,7 +86,9 @@ pub fn check<'a>(resolved: &'a Resolved<'a>, reader: Reader<'a>) -> Pack {
         vocabularies: HashMap::new(),
         part_record: None,
         parts: HashMap::new(),
+        owners: None,
     };
+    checker.prepare_messages(is_exporting);
     checker.signatures();
     checker.bodies();
     checker.pack
@@ -98,6 +106,7 @@ impl<'a> Checker<'a> {
         self.happening_signatures();
         self.decision_signatures();
         self.effect_signatures();
+        self.bark_signatures();
     }
 
     /// Rules read outcomes whose fields come from `reactions` and decisions, and scenarios name patches.
@@ -109,6 +118,8 @@ impl<'a> Checker<'a> {
         self.decision_bodies();
         self.happening_bodies(&tables);
         self.effect_bodies();
+        self.bark_bodies();
+        self.displays();
         for declaration in self.resolved.declarations.all() {
             self.standalone(declaration);
         }
@@ -132,9 +143,11 @@ impl<'a> Checker<'a> {
             Unlock => self.unlock(declaration),
             Checkpoint => self.checkpoint(declaration),
             Patch => self.patch(declaration),
+            Language => self.language(declaration),
             // Each of these has a turn of its own, above.
             Enum | Record | Stat | Tag | Ability | Effect | Fact | Const | Def | View | Value | Table | Curve
-            | Lines | Event | Action | Routine | Outcome | Reactions | Decision | On | Scenario | Playstyle => {}
+            | Lines | Event | Action | Routine | Outcome | Reactions | Decision | Barks | Display | On | Scenario
+            | Playstyle => {}
         }
     }
 

@@ -1,11 +1,13 @@
-//! `pack` and `retired`: the lines that speak of the pack as a whole.
+//! `pack`, `language` and `retired`: the lines that speak of the pack as a whole.
 
 use super::Checker;
 use crate::diagnostic::Code;
-use crate::resolve::Declaration;
+use crate::model::Named;
+use crate::resolve::{Declaration, request};
 use crate::schema::Keyword;
 use crate::source::Span;
 use crate::syntax::tree::Node;
+use crate::typed::Language;
 
 /// Each kind of thing that a save holds, and the word by which saves know it.
 const SAVED_KINDS: [(&str, &str); 13] = [
@@ -35,14 +37,27 @@ impl Checker<'_> {
 
     pub(super) fn pack_line(&mut self, declaration: &Declaration) {
         self.pack.named = declaration.named.clone();
+        let language = declaration.node.prop("language").and_then(|tag| self.reader.word(tag));
+        self.pack.source_language = language.map_or(Named::built_in("en", ""), |tag| self.reader.named(&tag));
         if let Some(version) = self.reader.required(declaration.node, "version", "\"1.0.0\"") {
             self.pack.version = self.reader.plain_text(version);
         }
     }
 
+    pub(super) fn language(&mut self, declaration: &Declaration) {
+        let mut files = Vec::new();
+        for part in declaration.parts() {
+            files.extend(part.prop("from").and_then(|from| request(part, from, &mut self.reader)));
+        }
+        self.pack.languages.push(Language { named: declaration.named.clone(), files });
+    }
+
     pub(super) fn retired(&mut self, node: &Node) {
         let [kind, entry] = &node.args[..] else { return };
         let (Some(kind), Some(name)) = (self.reader.word(kind), self.reader.word(entry)) else { return };
+        if kind.text == Keyword::Barks.word() {
+            return self.pack.retired.push(format!("event {}.reply", name.text));
+        }
         if kind.text == Keyword::Effect.word() {
             let name = name.text;
             return self.pack.retired.extend([

@@ -35,6 +35,7 @@ pub struct Binding {
     pub span: Span,
     /// A variable or a constant.
     pub value: Expr,
+    pub is_parameter: bool,
 }
 
 #[derive(Default)]
@@ -87,7 +88,7 @@ impl Checker<'_> {
     pub(super) fn bind_params(&mut self, params: &Signature) {
         for (position, Field { named, .. }) in params.fields.iter().enumerate() {
             let value = params.variable(position).read(named.span);
-            self.scope.push(Binding { name: named.name.clone(), span: named.span, value });
+            self.scope.push(Binding { name: named.name.clone(), span: named.span, value, is_parameter: true });
         }
     }
 
@@ -111,7 +112,7 @@ impl Checker<'_> {
             let (named, ty) = (self.reader.named(name), self.type_name(&value.ty));
             self.reader.outline.add_part(Kind::Let, &named, &ty);
         }
-        self.scope.push(Binding { name: name.text.clone(), span: name.span, value });
+        self.scope.push(Binding { name: name.text.clone(), span: name.span, value, is_parameter: false });
     }
 
     pub(super) fn bind_new(&mut self, name: &Name, ty: Type) -> Variable {

@@ -22,7 +22,16 @@ impl Checker<'_> {
                 keys: declaration.node.prop("by").map(|by| self.key_types(by)).unwrap_or_default(),
                 default: Constant::None,
                 bounds: None,
+                is_grammar: self.reader.flag(declaration.node, "grammar"),
             };
+            let can_be_selected = matches!(state.ty.present(), Type::Enum(_) | Type::Bool | Type::Text | Type::Unknown);
+            if state.is_grammar && !(can_be_selected && state.per_actor && state.keys.is_empty()) {
+                self.report(
+                    Code::WrongType,
+                    state.named.span,
+                    "`grammar=` is for a stat with no keys, of an enum, `bool` or `text`",
+                );
+            }
             self.pack.states.push(state);
         }
     }

@@ -147,6 +147,10 @@ impl Checker<'_> {
                 let args = arguments()?;
                 self.despawn(&args[0])
             }
+            Statement::Say => {
+                arguments()?;
+                self.say(node)?
+            }
             Statement::Decide => {
                 arguments()?;
                 self.decide(node)?
@@ -349,7 +353,7 @@ impl Checker<'_> {
         all_known.then_some(values)
     }
 
-    fn all_properties(&mut self, node: &Node, callee: &str, params: &[Field]) -> Option<Vec<Expr>> {
+    pub(super) fn all_properties(&mut self, node: &Node, callee: &str, params: &[Field]) -> Option<Vec<Expr>> {
         let values = self.properties(node, params)?;
         self.complete(callee, params, values, node.span)
     }

@@ -22,7 +22,15 @@ impl Checker<'_> {
         named.doc = "Whether each row's event has occurred.".into();
         self.pack.happened.insert(rows, StateId(self.pack.states.len()));
         let (keys, default) = (vec![Type::Enum(rows)], Constant::flag(false));
-        self.pack.states.push(State { named, per_actor: false, ty: Type::Bool, keys, default, bounds: None });
+        self.pack.states.push(State {
+            named,
+            per_actor: false,
+            ty: Type::Bool,
+            keys,
+            default,
+            bounds: None,
+            is_grammar: false,
+        });
     }
 
     /// The argument of `happened`. A bare name is a row of the first table that has it.

@@ -90,6 +90,7 @@ impl Checker<'_> {
             | If(_)
             | Each(..)
             | Emit(..)
+            | Say(..)
             | Stop
             | Do(..)
             | DoRow(_)

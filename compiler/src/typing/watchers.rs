@@ -51,7 +51,8 @@ impl Checker<'_> {
     pub(super) fn unlock(&mut self, declaration: &Declaration) {
         let when = self.required_condition(&Signature::default(), declaration);
         let then = self.within(&Signature::default(), Rolls::Allowed, |this| this.then_blocks(declaration.parts()));
-        let hint = declaration.node.prop("hint").map(|hint| self.reader.plain_text(hint)).unwrap_or_default();
+        let hint = declaration.node.prop("hint").map(|hint| self.data_text(hint));
+        let hint = hint.unwrap_or(Expr::text("", declaration.named.span));
         self.pack.unlocks.push(Unlock { named: declaration.named.clone(), when, hint, then: then.unwrap_or_default() });
     }
 

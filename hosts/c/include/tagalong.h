@@ -117,6 +117,14 @@ bool tagalong_load(struct TagalongWorld *world, const uint8_t *save, size_t leng
 bool tagalong_digest(struct TagalongWorld *world, uint64_t *digest);
 
 /**
+ * Picks the language of all later text, by a tag such as `pl`. Gives false on failure.
+ *
+ * # Safety
+ * `tag` is NULL, or UTF-8 that ends in a zero.
+ */
+bool tagalong_set_language(struct TagalongWorld *world, const char *tag);
+
+/**
  * Goes on under other rules. On failure it gives false, and the old rules stay.
  */
 bool tagalong_reload(struct TagalongWorld *world, const struct TagalongPack *pack);

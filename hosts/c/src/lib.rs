@@ -173,6 +173,18 @@ pub extern "C" fn tagalong_digest(world: Option<&mut TagalongWorld>, digest: Opt
     })
 }
 
+/// Picks the language of all later text, by a tag such as `pl`. Gives false on failure.
+///
+/// # Safety
+/// `tag` is NULL, or UTF-8 that ends in a zero.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tagalong_set_language(world: Option<&mut TagalongWorld>, tag: *const c_char) -> bool {
+    guarded(|| {
+        let tag = unsafe { CStr::from_ptr(required(tag.as_ref().map(|_| tag), "tag")?) };
+        required(world, "world")?.world.set_language(&tag.to_string_lossy()).map(|()| true)
+    })
+}
+
 /// Goes on under other rules. On failure it gives false, and the old rules stay.
 #[unsafe(no_mangle)]
 pub extern "C" fn tagalong_reload(world: Option<&mut TagalongWorld>, pack: Option<&TagalongPack>) -> bool {

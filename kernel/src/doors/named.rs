@@ -31,7 +31,10 @@ fn enter(call: &dyn Fn() -> Result<(), Error>) -> Result<Reply, Error> {
     failure::blame_nobody();
     let result = call();
     scratch::reset();
-    failure::take().and(result).map(|()| Reply(output::numbers().get(1..).unwrap_or_default()))
+    failure::take().and(result).map(|()| {
+        output::end_result();
+        Reply(output::numbers().get(1..).unwrap_or_default())
+    })
 }
 
 #[inline(never)]
@@ -133,6 +136,9 @@ impl Guest for Kernel {
     }
 
     fn query(name: String, args: Vec<Field>) -> Result<Vec<Field>, Error> {
+        if pack::pack().catalogue == 0 && name == tagalong_abi::message::CHOOSING {
+            return Err(Error::new("unknown-language", &["this pack has no languages"]));
+        }
         let query = find(pack::queries(), "query", &name)?;
         let reply = enter(&|| arguments(query, &args).map(|arguments| engine::query(query, arguments)))?;
         Ok(reply.answer(pack::ty(query.result), &name))

@@ -3,6 +3,7 @@
 pub mod clock;
 pub mod despawn;
 mod games;
+pub mod language;
 pub mod output;
 mod patches;
 pub mod rolls;

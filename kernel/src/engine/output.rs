@@ -22,6 +22,8 @@ struct Output {
     /// The reply may mention actors that are gone by the time it is read. `[id]` to a position in `names`.
     departed: RefCell<Map>,
     names: RefCell<Vec<String>>,
+    /// Where each text of the current result stands that still has its recipe.
+    recipes: RefCell<Vec<u32>>,
 }
 
 static OUTPUT: Global<Output> = Global(Output {
@@ -29,6 +31,7 @@ static OUTPUT: Global<Output> = Global(Output {
     result_start: Cell::new(0),
     departed: RefCell::new(Map::new()),
     names: RefCell::new(Vec::new()),
+    recipes: RefCell::new(Vec::new()),
 });
 
 #[inline(always)]
@@ -39,6 +42,11 @@ pub fn length() -> u32 {
 #[inline(always)]
 pub fn truncate(length: u32) {
     OUTPUT.numbers.truncate(length * WORD);
+    while OUTPUT.recipes.borrow_mut().pop_if(|position| *position >= length).is_some() {}
+}
+
+pub fn take_recipes() -> Vec<u32> {
+    OUTPUT.recipes.take()
 }
 
 #[inline(always)]
@@ -54,12 +62,15 @@ fn result_bytes() -> u32 {
 
 #[inline(always)]
 pub fn end_result() {
+    if !OUTPUT.recipes.borrow().is_empty() {
+        memory::call(pack::pack().translate, 0);
+    }
     poke(OUTPUT.numbers.start() + OUTPUT.result_start.get() - WORD, f64::from((result_bytes() / WORD) as i32));
 }
 
 pub fn drop_result() {
     OUTPUT.result_start.update(|start| start - WORD);
-    OUTPUT.numbers.truncate(OUTPUT.result_start.get());
+    truncate(OUTPUT.result_start.get() / WORD);
 }
 
 /// Whether the results before this one are as long as a reply may be.
@@ -95,7 +106,11 @@ pub fn check_size() {
 }
 
 pub fn put_text(text: &str) {
-    packed::pack_text(text).for_each(push);
+    put_bytes(text.as_bytes());
+}
+
+pub fn put_bytes(text: &[u8]) {
+    packed::pack_bytes(text).for_each(push);
 }
 
 pub fn put(ty: &Type, word: Word) {
@@ -112,7 +127,12 @@ pub fn put(ty: &Type, word: Word) {
         }
         kind::NUMBER => push(values::to_number(word)),
         kind::ACTOR => push(high(word).into()),
-        kind::TEXT => put_text(memory::text(word)),
+        kind::TEXT => {
+            if memory::text(word).len() < high(word) as usize {
+                OUTPUT.recipes.borrow_mut().push(length());
+            }
+            put_bytes(memory::bytes(word));
+        }
         kind::LIST | kind::RECORD => {
             if ty.kind == kind::LIST {
                 push(high(word).into());

@@ -12,7 +12,7 @@ use core::alloc::Layout;
 
 pub use global::Global;
 use tagalong_abi::descriptor::{Entry, Slice};
-use tagalong_abi::layout::{Word, high, low};
+use tagalong_abi::layout::Word;
 
 /// A type of which any bytes are a value.
 pub trait Plain: Copy {}
@@ -65,8 +65,14 @@ pub fn items(word: Word) -> &'static [Word] {
     array(Slice::of(word))
 }
 
+/// Those of a text, with its recipe if it has one.
+pub fn bytes(word: Word) -> &'static [u8] {
+    array(Slice::of(word))
+}
+
+/// As rules see it: without its recipe.
 pub fn text(word: Word) -> &'static str {
-    unsafe { core::str::from_utf8_unchecked(array(Slice { address: low(word), length: high(word) })) }
+    unsafe { core::str::from_utf8_unchecked(tagalong_abi::message::split(bytes(word)).0) }
 }
 
 pub fn copy(from: u32, to: u32, bytes: u32) {

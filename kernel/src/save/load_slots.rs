@@ -148,7 +148,10 @@ impl Contents<'_, '_> {
         }
         if let (Some((slot, keys)), Fate::Kept(word)) = (place, fate) {
             if is_played {
-                slots::write(slot, owner, keys, word);
+                // Format 1 holds starting texts too, which are translated only as the rules give them.
+                let start = slots::load(slot, owner, keys);
+                let is_start = !self.reader.has_origins && values::equal(pack::ty(slot.ty), word, start);
+                slots::write(slot, owner, keys, if is_start { start } else { word });
             } else if !self.has_new_bounds {
                 confirm(slot, owner, keys, word);
             }

@@ -203,9 +203,8 @@ impl<'a> Reader<'a> {
                 let number = Some(values::to_number(self.word()?)).filter(|number| number.is_finite());
                 (kind::NUMBER, Some(values::from_number(number.ok_or_else(damaged)?)))
             }
-            mark::TEXT => {
-                let saved = Some(self.text()?).filter(|saved| saved.len() <= limits::TEXT_BYTES as usize);
-                (kind::TEXT, Some(text::lend(saved.ok_or_else(damaged)?)))
+            mark @ (mark::TEXT | mark::TEXT_WITH_RECIPE) => {
+                (kind::TEXT, Some(self.stored_text(mark == mark::TEXT_WITH_RECIPE)?))
             }
             mark::ACTOR => (kind::ACTOR, Some(self.actor()?).filter(|&actor| actor != NONE)),
             mark::MEMBER => (kind::ENUM, self.member(of_kind(kind::ENUM))?),
@@ -216,6 +215,16 @@ impl<'a> Reader<'a> {
         failure::take()?;
         self.type_changed |= ty.is_some_and(|ty| ty.kind != found);
         Ok(word.filter(|_| of_kind(found).is_some()).map_or(Fate::Dropped, Fate::Kept))
+    }
+
+    /// A pack with no languages has no use for a recipe.
+    fn stored_text(&mut self, has_recipe: bool) -> Read<Word> {
+        let source =
+            Some(self.text()?).filter(|source| source.len() <= limits::TEXT_BYTES as usize).ok_or_else(damaged)?;
+        let length = if has_recipe { self.length()? } else { 0 };
+        let recipe = self.take(length)?;
+        let is_plain = recipe.is_empty() || pack().catalogue == 0;
+        Ok(if is_plain { text::lend(source) } else { text::with_recipe(source.as_bytes(), recipe) })
     }
 
     /// Lists and records take exactly their size, so that whatever fitted in a world fits in working memory.

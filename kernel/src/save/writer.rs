@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use tagalong_abi::descriptor::{Name, Slot, Type, kind, purpose};
 use tagalong_abi::layout::{NONE, Word, high, world};
+use tagalong_abi::message;
 use tagalong_abi::save::{mark, patch};
 
 use crate::memory::{self, items, peek};
@@ -200,7 +201,11 @@ impl Writer {
         if ty.kind == kind::OPTIONAL && word != NONE {
             return self.value(pack::ty(ty.inner), word);
         }
+        // The digest leaves recipes out, so that it does not depend on which languages a pack has.
+        let recipe =
+            if ty.kind == kind::TEXT && self.with_origins { message::split(memory::bytes(word)).1 } else { &[] };
         self.bytes.push(match ty.kind {
+            kind::TEXT if !recipe.is_empty() => mark::TEXT_WITH_RECIPE,
             kind::BOOL if word == 0 => mark::FALSE,
             kind::BOOL => mark::TRUE,
             kind::INT => mark::INT,
@@ -215,7 +220,13 @@ impl Writer {
         match ty.kind {
             kind::INT => self.count((word << 1 ^ word >> 63) as u64),
             kind::NUMBER => self.word(word),
-            kind::TEXT => self.text(memory::text(word)),
+            kind::TEXT => {
+                self.text(memory::text(word));
+                if !recipe.is_empty() {
+                    self.count(recipe.len() as u64);
+                    self.bytes.extend_from_slice(recipe);
+                }
+            }
             kind::ACTOR => self.actor(word),
             kind::ENUM => self.name(&pack::fields(ty)[word as usize].name),
             kind::LIST | kind::RECORD => {

@@ -50,7 +50,7 @@ fn index(actor: Word, entry: Option<Word>) {
 /// Makes an actor of a vacant row, waking nothing.
 pub fn install(actor: Word, name: &str, oldest_name: &str) {
     journal::write(low(actor) + row::ACTOR, actor);
-    journal::write(low(actor) + row::NAME, owned::keep_text(name));
+    journal::write(low(actor) + row::NAME, owned::keep_text(name.as_bytes()));
     journal::write(low(actor) + row::NAME_HASH, hash::bytes(oldest_name.as_bytes()) as Word);
     slots::fill_row(actor, !is_declared(actor));
     index(actor, Some(actor));

@@ -20,7 +20,7 @@ fn block_bytes(ty: &Type, word: Word) -> u32 {
     }
 }
 
-pub fn keep_text(text: &str) -> Word {
+pub fn keep_text(text: &[u8]) -> Word {
     let address = journal::allocate(text.len() as u32);
     memory::copy(memory::address_of(text.as_ptr()), address, text.len() as u32);
     pair(text.len() as u32, address)
@@ -34,7 +34,7 @@ pub fn keep(ty: &Type, word: Word) -> Word {
     }
     match ty.kind {
         kind::OPTIONAL => keep(pack::ty(ty.inner), word),
-        kind::TEXT => keep_text(memory::text(word)),
+        kind::TEXT => keep_text(memory::bytes(word)),
         _ => {
             let address = journal::allocate(block_bytes(ty, word));
             for (index, &item) in items(word).iter().enumerate() {

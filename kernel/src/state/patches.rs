@@ -45,5 +45,5 @@ pub fn set_gone(names: &str) {
     if old != 0 {
         journal::release(low(old), high(old));
     }
-    journal::write(world::GONE_PATCHES, if names.is_empty() { 0 } else { owned::keep_text(names) });
+    journal::write(world::GONE_PATCHES, if names.is_empty() { 0 } else { owned::keep_text(names.as_bytes()) });
 }

@@ -1,6 +1,10 @@
 //! Operations on values that generated code leaves to the kernel.
 
+pub mod index;
+mod numerals;
+pub mod recipes;
 pub mod scratch;
+pub mod telling;
 pub mod text;
 
 use alloc::collections::BinaryHeap;
@@ -60,15 +64,17 @@ pub fn equal_for_steps(ty: &Type, a: Word, b: Word) -> bool {
 
 fn compare(ty: &Type, a: Word, b: Word, bytes_read: &mut usize) -> bool {
     *bytes_read = bytes_read.saturating_add(WORD as usize);
-    if a == b || a == NONE || b == NONE || ty.owns_memory == 0 || high(a) != high(b) {
+    if a == b || a == NONE || b == NONE || ty.owns_memory == 0 {
         return a == b;
     }
     match ty.kind {
         kind::TEXT => {
-            *bytes_read = bytes_read.saturating_add(high(a) as usize);
-            memory::text(a) == memory::text(b)
+            let (a, b) = (memory::text(a), memory::text(b));
+            *bytes_read = bytes_read.saturating_add(if a.len() == b.len() { a.len() } else { 0 });
+            a == b
         }
         kind::OPTIONAL => compare(pack::ty(ty.inner), a, b, bytes_read),
+        _ if high(a) != high(b) => false,
         _ => {
             let mut pairs = items(a).iter().zip(items(b)).enumerate();
             pairs.all(|(index, (&a, &b))| compare(pack::item_type(ty, index), a, b, bytes_read))

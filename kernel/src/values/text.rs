@@ -3,6 +3,7 @@
 use tagalong_abi::descriptor::{Type, kind};
 use tagalong_abi::layout::{Word, high, low, pair, row};
 use tagalong_abi::limits::{BYTES_PER_STEP, TEXT_BYTES};
+use tagalong_abi::message;
 
 use super::scratch;
 use crate::memory::{self, address_of};
@@ -22,10 +23,24 @@ fn reserve(bytes: u64) -> Option<u32> {
 
 /// A copy that lasts as long as the transaction.
 pub fn make(text: &str) -> Word {
-    reserve(text.len() as u64).map_or(0, |address| {
-        memory::copy(address_of(text.as_ptr()), address, text.len() as u32);
-        pair(text.len() as u32, address)
-    })
+    concatenate(&[text.as_bytes()])
+}
+
+fn concatenate(pieces: &[&[u8]]) -> Word {
+    let bytes = pieces.iter().map(|piece| piece.len() as u64).sum();
+    let Some(start) = reserve(bytes) else { return 0 };
+    let mut end = start;
+    for piece in pieces {
+        memory::copy(address_of(piece.as_ptr()), end, piece.len() as u32);
+        end += piece.len() as u32;
+    }
+    pair(bytes as u32, start)
+}
+
+/// The recipe is left out if it would take the text past its limit.
+pub fn with_recipe(source: &[u8], recipe: &[u8]) -> Word {
+    let fits = source.len() + recipe.len() + message::TRAILER_BYTES <= TEXT_BYTES as usize;
+    if fits { concatenate(&[source, recipe, &message::trailer(source)]) } else { concatenate(&[source]) }
 }
 
 pub fn show(ty: &Type, word: Word) -> Word {
@@ -39,6 +54,7 @@ pub fn show(ty: &Type, word: Word) -> Word {
     }
 }
 
+/// No part has a recipe.
 pub fn join(parts: &[Word], separator: Word) -> Word {
     let separators = parts.len().saturating_sub(1) as u64 * u64::from(high(separator));
     let bytes = parts.iter().fold(separators, |sum, &part| sum + u64::from(high(part)));

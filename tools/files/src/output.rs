@@ -63,6 +63,17 @@ impl Output {
         telling_bytes: HEAD_BYTES,
         is_one: |head| has_first_line(head, "style,figure,name,step,value,low,high"),
     };
+    /// Its command reads it back first, and so knows that it is one.
+    pub const TRANSLATION: Self = Self { what: "a translation", telling_bytes: 0, is_one: |_| true };
+    pub const SCRIPT: Self = Self {
+        what: "a recording script",
+        telling_bytes: HEAD_BYTES,
+        is_one: |head| {
+            ["", ",translation"]
+                .iter()
+                .any(|last| has_first_line(head, &format!("\u{feff}id,speaker,text,conditions,note{last}")))
+        },
+    };
     pub const IR: Self = Self {
         what: "a pack's IR",
         telling_bytes: HEAD_BYTES,

@@ -24,6 +24,8 @@ pub(crate) struct Step {
     pub call: Call,
     /// The last ones, if there were very many.
     pub outcomes: Vec<Outcome>,
+    /// The language that its outcomes are in, or empty.
+    pub language: String,
     pub tick: u64,
     /// The number by which `why` knows its last call.
     pub number: u64,
@@ -124,6 +126,10 @@ impl Table {
             Call::Get(_) | Call::Query(..) | Call::Preview(..) | Call::Actors(_) | Call::Digest | Call::Save => {
                 return self.session.play(&call);
             }
+            Call::Language(_) => {
+                self.changes += 1;
+                return self.session.play(&call);
+            }
             Call::Run(_) | Call::Load(_) | Call::Start(_) => {
                 return Answer::Error(Error::new("bad-script-line", "the timeline cannot hold this call"));
             }
@@ -141,6 +147,7 @@ impl Table {
                 number: self.session.calls(),
                 call,
                 outcomes,
+                language: self.session.world.language().into(),
                 tick: self.tick,
                 changed: self.changes,
                 before,
@@ -152,10 +159,11 @@ impl Table {
     fn note(&mut self, step: Step) {
         match (self.timeline.back_mut(), &step.call) {
             // The clock's ticks are one step, until something happens.
-            (Some(Step { call: Call::Advance(ticks), outcomes, tick, changed, number, .. }), Call::Advance(1))
-                if outcomes.is_empty() =>
-            {
-                *number = step.number;
+            (
+                Some(Step { call: Call::Advance(ticks), outcomes, language, tick, changed, number, .. }),
+                Call::Advance(1),
+            ) if outcomes.is_empty() => {
+                (*number, *language) = (step.number, step.language);
                 (*ticks, *outcomes, *tick, *changed) = (*ticks + 1, step.outcomes, step.tick, step.changed);
             }
             _ => {
@@ -184,7 +192,9 @@ impl Table {
     }
 
     pub(crate) fn restart(&mut self, seed: u64) -> Result<()> {
-        self.session = Session::new(self.session.rules.clone(), seed)?;
+        let mut session = Session::new(self.session.rules.clone(), seed)?;
+        session.world.follow_language(&self.session.world);
+        self.session = session;
         (self.timeline, self.seats) = Default::default();
         (self.forgotten, self.kept_bytes, self.tick, self.seed) = (0, 0, 0, Some(seed));
         self.changes += 1;

@@ -75,9 +75,10 @@ impl Table {
         ensure!(self.forgotten == 0, "the start of this game has dropped off the timeline");
         let seed = self.seed.context("this game began from a save, and a scenario begins with a new one")?;
         let mut writer = scenario::Writer::new(self.session.rules.manifest(), seed);
-        self.timeline
-            .iter()
-            .try_for_each(|step| writer.add(&step.call, Some(&Answer::Outcomes(step.outcomes.clone()))))?;
+        for step in &self.timeline {
+            writer.add(&Call::Language(step.language.clone()), None)?;
+            writer.add(&step.call, Some(&Answer::Outcomes(step.outcomes.clone())))?;
+        }
         writer.finish(name)
     }
 
@@ -144,6 +145,9 @@ impl Table {
         for save::Entry { place, value, .. } in
             places.into_iter().filter(|entry| matches!(entry.section, "stats" | "facts"))
         {
+            // A save holds only the source of a text.
+            let is_translated = !self.session.world.language().is_empty() && !(value.is_number() || value.is_boolean());
+            let value = if is_translated { self.session.world.get(&place)? } else { value };
             let own = entries.entry(place.actor).or_default();
             own.extend(
                 (own.len() < MOST_ENTRIES_SHOWN).then(|| json!({"name": place.name, "key": place.key, "value": value})),
@@ -158,6 +162,7 @@ impl Table {
         Ok(json!({
             "tick": self.tick,
             "seed": header["seed"].to_string(),
+            "language": self.session.world.language(),
             "paused": self.is_paused,
             "players": self.seats.actors().collect::<Vec<_>>(),
             "status": self.session.world.query::<String>("status", ()).ok(),

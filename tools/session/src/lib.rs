@@ -1,5 +1,6 @@
 //! A world together with its sources: what `play`, `run`, `test` and the workbench share.
 
+mod choices;
 mod rules;
 pub mod save;
 pub mod scenario;

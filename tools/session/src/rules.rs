@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use tagalong_compiler::texts::Set;
 use tagalong_compiler::{Compilation, Options, Output, Sources, Span};
 use tagalong_files::{PackFiles, read_argument};
 use tagalong_runtime::{Manifest, Pack};
@@ -11,6 +12,8 @@ pub struct Rules {
     pub pack: Pack,
     /// `None` for a built component.
     pub output: Option<Output>,
+    /// Each `lines` and `barks`.
+    pub sets: Vec<Set>,
     sources: Sources,
     folder: PathBuf,
 }
@@ -34,7 +37,7 @@ impl Rules {
         }
         let bytes = read_argument(path, tagalong_runtime::Options::default().component_bytes)?;
         let pack = Pack::new(&bytes).with_context(|| format!("cannot load `{}`", path.display()))?;
-        let rules = Self { pack, output: None, sources: Sources::default(), folder: PathBuf::new() };
+        let rules = Self { pack, output: None, sets: Vec::new(), sources: Sources::default(), folder: PathBuf::new() };
         Ok(Opened { files: PackFiles::empty(path), compilation: Compilation::default(), rules: Some(rules) })
     }
 
@@ -42,7 +45,13 @@ impl Rules {
         let mut compilation = tagalong_compiler::compile(&files, options);
         let rules = compilation.output.take().map(|output| {
             let (sources, folder) = (compilation.sources.clone(), files.folder.clone());
-            Pack::new(&output.component).map(|pack| Self { pack, output: Some(output), sources, folder })
+            Pack::new(&output.component).map(|pack| Self {
+                pack,
+                output: Some(output),
+                sets: compilation.texts.sets.clone(),
+                sources,
+                folder,
+            })
         });
         Ok(Opened { rules: rules.transpose()?, files, compilation })
     }

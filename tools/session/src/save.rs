@@ -163,6 +163,10 @@ impl<'a> Reader<'a> {
             mark::INT => self.count().map(|zigzag| (zigzag >> 1) as i64 ^ -((zigzag & 1) as i64))?.into(),
             mark::NUMBER => f64::from_bits(self.word()?).into(),
             mark::TEXT => self.text()?.into(),
+            mark::TEXT_WITH_RECIPE => {
+                let (source, recipe) = (self.text()?, self.count()?);
+                self.bytes.split_off(..recipe as usize).map(|_| source)?.into()
+            }
             mark::ACTOR => self.actor()?.into(),
             mark::MEMBER => self.name()?.into(),
             mark::LIST => self.many(|this| this.value(depth + 1))?.into(),

@@ -8,6 +8,7 @@ use tagalong_compiler::instrument::Note;
 use tagalong_runtime::script::{Answer, Call};
 use tagalong_runtime::{Error, Outcome, Place, Result, World};
 
+use crate::choices::Choices;
 use crate::{Reason, Rules, words};
 
 /// For each place.
@@ -38,19 +39,26 @@ pub struct Session {
     pub rules: Arc<Rules>,
     /// By the place as it is written.
     pub(crate) histories: HashMap<String, History>,
+    pub(crate) choices: Choices,
     calls: u64,
 }
 
 impl Session {
     pub fn new(rules: impl Into<Arc<Rules>>, seed: u64) -> Result<Self> {
         let rules = rules.into();
-        Ok(Self { world: rules.pack.world(seed)?, rules, histories: HashMap::new(), calls: 0 })
+        Ok(Self {
+            world: rules.pack.world(seed)?,
+            rules,
+            histories: HashMap::new(),
+            choices: Choices::default(),
+            calls: 0,
+        })
     }
 
     /// Goes on under other rules. If they cannot take the state, the old ones stay.
     pub fn reload(&mut self, rules: Rules) -> Result<()> {
         self.world.reload(&rules.pack)?;
-        self.rules = rules.into();
+        (self.rules, self.choices) = (rules.into(), Choices::default());
         Ok(())
     }
 
@@ -67,6 +75,7 @@ impl Session {
     pub fn rewind(&mut self, to: &Moment) -> Result<()> {
         self.world.load(&to.save)?;
         self.calls = to.calls;
+        self.choices.forget_after(to.calls);
         self.histories.values_mut().for_each(|history| history.changes.retain(|(call, _)| *call <= to.calls));
         self.histories.retain(|_, history| history.forgotten > 0 || !history.changes.is_empty());
         Ok(())
@@ -82,7 +91,13 @@ impl Session {
         }
         self.calls += u64::from(!matches!(
             call,
-            Call::Get(_) | Call::Query(..) | Call::Preview(..) | Call::Actors(_) | Call::Digest | Call::Save
+            Call::Get(_)
+                | Call::Query(..)
+                | Call::Preview(..)
+                | Call::Actors(_)
+                | Call::Digest
+                | Call::Save
+                | Call::Language(_)
         ));
         let outcomes = match call {
             Call::Send(name, _) | Call::Preview(name, _) if name.starts_with('#') => {
@@ -97,7 +112,7 @@ impl Session {
             },
         };
         if outcomes.is_ok() && matches!(call, Call::Load(_) | Call::Start(_)) {
-            self.histories.clear();
+            (self.histories, self.choices) = Default::default();
         }
         outcomes.map_or_else(Answer::Error, |outcomes| Answer::Outcomes(self.take_notes(call, outcomes)))
     }
@@ -156,6 +171,9 @@ impl Session {
                 let place =
                     Place { name: state.clone(), actor: field("actor").and_then(Value::as_str).map(String::from), key };
                 self.remember(&place, Reason::at(format!("{cause}: {change}"), &rules, *span));
+            }
+            if let Some(note) = note.filter(|_| !matches!(call, Call::Preview(..))) {
+                self.choices.take_note(note, &outcome.args, self.calls, &cause);
             }
             note.is_none()
         });

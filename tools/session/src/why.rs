@@ -1,4 +1,4 @@
-//! Answers "why?" about a stat, value, threshold, unlock or guard.
+//! Answers "why?" about a stat, value, threshold, unlock, guard or line.
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -72,6 +72,7 @@ impl Session {
         if manifest.state.iter().any(|state| state.name == *name) {
             answers.push(self.why_state(question));
         }
+        answers.extend(self.choices.explain(name, &rules).into_iter().map(Ok));
         for kind in ["threshold", "unlock", "query", "event"] {
             let Some(explainer) = trace.explainers.get(&(kind, name.clone())) else { continue };
             let takes_self = rules
@@ -98,12 +99,13 @@ impl Session {
                     .state
                     .iter()
                     .map(|state| state.name.as_str())
-                    .chain(trace.explainers.keys().map(|(_, name)| name.as_str()));
+                    .chain(trace.explainers.keys().map(|(_, name)| name.as_str()))
+                    .chain(rules.sets.iter().map(|set| set.name.as_str()));
                 let guess = tagalong_compiler::nearest(name, known)
                     .map_or(String::new(), |guess| format!("; did you mean `{guess}`?"));
                 Err(Error::new(
                     "unknown-name",
-                    format!("there is no stat, value, threshold, unlock or event called `{name}`{guess}"),
+                    format!("there is no stat, value, threshold, unlock, event or line called `{name}`{guess}"),
                 ))
             }
         }

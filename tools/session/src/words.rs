@@ -67,6 +67,7 @@ pub fn call(call: &Call) -> String {
         Call::Spawn(actor) => format!("spawn {}{}", actor.name, fields(&actor.stats)),
         Call::Actors(tag) => format!("{}?", tag.as_deref().unwrap_or("actors")),
         Call::Digest => "digest?".into(),
+        Call::Language(tag) => format!("language {tag}"),
         Call::Save => "save".into(),
         Call::Start(seed) => format!("start {seed}"),
         Call::Run(calls) => format!("{} packed", counted(calls.len(), "number")),

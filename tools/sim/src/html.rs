@@ -170,6 +170,19 @@ fn style(report: &StyleReport) -> Result<Markup> {
             (counts("Refusals", &verdicts(&report.refusals)))
             (counts("Decisions", &verdicts(&report.decisions)))
         }
+        @for (title, lines) in [("Lines heard: ", &report.lines_heard), ("Lines never heard: ", &report.lines_never_heard)] {
+            @if !lines.is_empty() {
+                details {
+                    summary { (title) (lines.len()) }
+                    table {
+                        tr { th { "Line" } th { "In a run" } th { "Text" } th { "Where" } }
+                        @for line in lines {
+                            tr { td { code { (line.id) } } td { (rounded(line.per_run)) } td { (line.text) } td { (line.at) } }
+                        }
+                    }
+                }
+            }
+        }
         details {
             summary { "Never fired: " (report.never_fired.len()) }
             table { @for rule in &report.never_fired { tr { td { (rule.at) } td { code { (rule.source) } } } } }

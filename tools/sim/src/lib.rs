@@ -5,6 +5,7 @@ mod balance;
 mod blocks;
 mod compare;
 mod driver;
+mod heard;
 mod html;
 pub mod reach;
 pub mod report;

@@ -11,6 +11,7 @@ use crate::driver::sample_steps;
 use crate::statistics::share;
 use crate::tally::{Observer, Role, Tally};
 
+pub use crate::heard::Heard;
 pub use crate::statistics::Estimate;
 
 /// A stat's band holds the middle 80% of its values.
@@ -35,6 +36,9 @@ pub struct StyleReport {
     pub refusals: Vec<Verdict>,
     pub failures: Vec<Failure>,
     pub never_fired: Vec<Unreached>,
+    /// The lines that were heard, from the commonest down.
+    pub lines_heard: Vec<Heard>,
+    pub lines_never_heard: Vec<Heard>,
     /// With `--against`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub changes: Option<Vec<Change>>,
@@ -237,6 +241,7 @@ pub(crate) fn describe(tally: &Tally, observer: &Observer, style: &Playstyle, pl
         })
         .collect();
     outcomes.sort_by(|a, b| b.1.value.total_cmp(&a.1.value));
+    let (lines_heard, lines_never_heard) = crate::heard::lines(tally, driver.rules);
     StyleReport {
         style: style.name.clone(),
         doc: style.doc.clone(),
@@ -252,6 +257,8 @@ pub(crate) fn describe(tally: &Tally, observer: &Observer, style: &Playstyle, pl
         refusals: verdicts(tally, observer, Role::Refusal),
         failures: failures.collect(),
         never_fired: never_fired(tally, observer),
+        lines_heard,
+        lines_never_heard,
         changes: None,
     }
 }

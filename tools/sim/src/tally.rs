@@ -25,6 +25,8 @@ pub enum Role {
     Decision,
     Threshold,
     Moved,
+    /// A line of the set at this position was said.
+    Said(usize),
 }
 
 /// An outcome, and an actor or unlock.
@@ -59,6 +61,8 @@ pub struct Tally {
     pub verdicts: FxHashMap<(usize, i32, i32), u64>,
     /// By cause and code: how many, and the first one's seed and message.
     pub failures: BTreeMap<(usize, String), (u64, u64, String)>,
+    /// By the positions of a set and of its line.
+    pub heard: FxHashMap<(usize, usize), u64>,
     pub reached: Vec<bool>,
 }
 
@@ -82,6 +86,7 @@ impl Tally {
         later.failures.into_iter().for_each(|(key, (count, seed, message))| {
             self.failures.entry(key).or_insert((0, seed, message)).0 += count
         });
+        later.heard.into_iter().for_each(|(line, count)| *self.heard.entry(line).or_default() += count);
         self.reached.resize(later.reached.len(), false);
         self.reached.iter_mut().zip(later.reached).for_each(|(all, more)| *all |= more);
     }
@@ -119,6 +124,7 @@ impl<'a> Observer<'a> {
         let roles =
             driver.manifest.outcomes.iter().map(|outcome| match (outcome.name.as_str(), note(driver, &outcome.name)) {
                 (_, Some(Note::Moved)) => Role::Moved,
+                (_, Some(Note::Said(set))) => Role::Said(*set),
                 (_, Some(_)) => Role::Threshold,
                 ("refused", _) => Role::Refusal,
                 ("unlocked", _) => Role::Unlock,
@@ -216,6 +222,7 @@ impl Watcher for Running<'_> {
             (Role::Refusal, &[event, reason, ..]) | (Role::Decision, &[_, event, reason, ..]) => {
                 *self.tally.verdicts.entry((id, member(event), member(reason))).or_default() += 1
             }
+            (Role::Said(set), &[line]) => *self.tally.heard.entry((set, line as usize)).or_default() += 1,
             (Role::Unlock, &[unlock]) => _ = self.run.firsts.entry((id, unlock as i32)).or_insert(self.step),
             (Role::Threshold, _) => {
                 for whom in [ANYONE].into_iter().chain(fields.first().map(|&actor| self.observer.whom(actor))) {

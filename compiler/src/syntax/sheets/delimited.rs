@@ -41,7 +41,7 @@ pub fn read(file: FileId, text: &str, is_tsv: bool) -> Result<Sheet, Unreadable>
         }
         rows.extend((!row.is_empty()).then_some(row));
     }
-    Ok(Sheet { numerals: Numerals::by_column(&rows, Some(separator)), rows })
+    Ok(Sheet { numerals: Numerals::by_column(&rows, Some(separator)), rows, separator: Some(separator), tabs: 1 })
 }
 
 /// How many rows have the commonest width, and how many are split at all. The right separator splits every row alike.

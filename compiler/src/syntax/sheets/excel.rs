@@ -19,7 +19,8 @@ pub fn read(bytes: Vec<u8>, wanted: Option<&Name>) -> Result<Tab, Unreadable> {
     let worksheets = workbook.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
     let tabs: Vec<_> = worksheets.map(|sheet| (sheet.name.clone(), sheet.visible == SheetVisible::Visible)).collect();
     let (name, _) = &tabs[choose(&tabs, wanted)?];
-    let (mut tab, position) = (Tab::named(name), |(row, column): (u32, u32)| (row as usize, column as usize));
+    let (mut tab, position) =
+        (Tab::named(name, tabs.len()), |(row, column): (u32, u32)| (row as usize, column as usize));
 
     let mut cells = workbook.worksheet_cells_reader(name)?;
     while let Some((cell, style)) = cells.next_cell_with_style_id()? {

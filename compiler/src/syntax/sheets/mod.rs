@@ -20,6 +20,10 @@ use meaning::Numerals;
 pub struct Sheet {
     /// Those that have anything in them, each from column A up to its last filled cell.
     pub rows: Vec<Vec<Cell>>,
+    /// That of a text file.
+    pub separator: Option<char>,
+    /// How many sheets its file has.
+    pub tabs: usize,
     /// By column.
     numerals: Vec<Numerals>,
 }
@@ -49,6 +53,7 @@ enum Stored {
 }
 
 /// Which sheet to read, and how.
+#[derive(Clone, Debug, Default)]
 pub struct Request {
     pub path: String,
     /// The path in the `from=`.

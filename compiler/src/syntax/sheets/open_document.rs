@@ -36,7 +36,7 @@ pub fn read(bytes: Vec<u8>, wanted: Option<&Name>) -> Result<Tab, Unreadable> {
     let tabs: Vec<_> = tables.iter().map(describe).collect();
     let chosen = choose(&tabs, wanted)?;
 
-    let (mut tab, mut next_row) = (Tab::named(&tabs[chosen].0), 0usize);
+    let (mut tab, mut next_row) = (Tab::named(&tabs[chosen].0, tabs.len()), 0usize);
     for row in named(tables[chosen], "table-row") {
         let rows = next_row..next_row.saturating_add(count(row, "number-rows-repeated"));
         read_row(row, rows.clone(), &mut tab)?;

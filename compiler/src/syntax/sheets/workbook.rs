@@ -16,6 +16,8 @@ const LAST_ROW: usize = 1 << 20;
 #[derive(Default)]
 pub struct Tab {
     pub name: String,
+    /// How many its workbook has.
+    tabs: usize,
     cells: BTreeMap<(usize, usize), (String, Stored)>,
     text_bytes: usize,
     /// The rows and the columns of each.
@@ -38,8 +40,8 @@ pub fn without_noise(number: f64) -> f64 {
 }
 
 impl Tab {
-    pub fn named(name: &str) -> Self {
-        Self { name: name.into(), ..Self::default() }
+    pub fn named(name: &str, tabs: usize) -> Self {
+        Self { name: name.into(), tabs, ..Self::default() }
     }
 
     pub fn put(&mut self, at: (usize, usize), text: &str, stored: Stored) -> Result<(), Unreadable> {
@@ -103,6 +105,6 @@ impl Tab {
             (cell.span.end, cell.text, cell.stored) = (shown.len(), text, stored);
         }
         sources.add_tab(path, &self.name, &shown);
-        Ok(Sheet { numerals: Numerals::by_column(&rows, None), rows })
+        Ok(Sheet { numerals: Numerals::by_column(&rows, None), rows, separator: None, tabs: self.tabs })
     }
 }

@@ -18,6 +18,8 @@ pub struct Writer<'a> {
     manifest: &'a Manifest,
     seed: u64,
     lines: Vec<String>,
+    /// A scenario sees text as it was written, so it cannot expect what was told in a language.
+    is_translated: bool,
     /// Actors that the scenario spawns, whose names are then variables.
     spawned: HashSet<String>,
     /// Actors that the line being written must find by their names, having no variable.
@@ -57,7 +59,14 @@ fn text_literal(text: &str) -> String {
 
 impl<'a> Writer<'a> {
     pub fn new(manifest: &'a Manifest, seed: u64) -> Self {
-        Self { manifest, seed, lines: Vec::new(), spawned: HashSet::new(), sought: RefCell::default() }
+        Self {
+            manifest,
+            seed,
+            lines: Vec::new(),
+            is_translated: false,
+            spawned: HashSet::new(),
+            sought: RefCell::default(),
+        }
     }
 
     /// Adds a call, and with its answer expects the same outcomes. One that failed changed nothing, and is left out.
@@ -65,7 +74,11 @@ impl<'a> Writer<'a> {
         let line = match call {
             _ if matches!(answer, Some(Answer::Error(_))) => return Ok(()),
             Call::Start(seed) => {
-                *self = Self::new(self.manifest, *seed);
+                *self = Self { is_translated: self.is_translated, ..Self::new(self.manifest, *seed) };
+                return Ok(());
+            }
+            Call::Language(tag) => {
+                self.is_translated = !tag.is_empty();
                 return Ok(());
             }
             Call::Load(_) => bail!("a scenario begins with a new game, so it cannot hold a loaded save"),
@@ -84,11 +97,25 @@ impl<'a> Writer<'a> {
         };
         self.lines.push(self.sought.take().iter().enumerate().fold(line, seek));
         if let Some(Answer::Outcomes(outcomes)) = answer {
-            let mut expected: Vec<String> = outcomes.iter().filter_map(|outcome| self.expectation(outcome)).collect();
+            let mut expected: Vec<String> =
+                outcomes.iter().filter_map(|outcome| self.expectation(&self.as_written(outcome))).collect();
             expected.dedup();
             self.lines.extend(expected.split_off(expected.len().saturating_sub(MOST_EXPECTED)));
         }
         Ok(())
+    }
+
+    /// Without the fields that may have been translated.
+    fn as_written(&self, outcome: &Outcome) -> Outcome {
+        let mut kept = outcome.clone();
+        let signature =
+            self.manifest.outcomes.iter().find(|signature| signature.name == outcome.name && self.is_translated);
+        for field in signature.iter().flat_map(|signature| &signature.fields) {
+            if self.manifest.resolve(&field.ty).is_some_and(|ty| ty.holds_text()) {
+                kept.args.shift_remove(&field.name);
+            }
+        }
+        kept
     }
 
     pub fn check(&mut self, condition: &str) {

@@ -1,0 +1,46 @@
+//! The commands for writers and translators.
+
+mod export;
+mod formats;
+mod ids;
+mod script;
+
+use std::path::Path;
+
+use anyhow::Result;
+use tagalong_compiler::{Compilation, Options, compile};
+use tagalong_files::PackFiles;
+
+use crate::print::{Printer, summary};
+
+#[derive(clap::Subcommand)]
+pub enum Text {
+    /// Write every text that a player can see into a file for a translator, keeping the translations in it.
+    Export(export::Export),
+    /// Write a recording script for each speaker.
+    Script(script::Script),
+    /// Write an id into each line that has none.
+    Ids(ids::Ids),
+}
+
+impl Text {
+    pub fn run(&self, printer: Printer) -> Result<bool> {
+        match self {
+            Self::Export(export) => export.run(printer),
+            Self::Script(script) => script.run(printer),
+            Self::Ids(ids) => ids.run(printer),
+        }
+    }
+}
+
+/// Gives `None` for a pack with errors, once they are printed.
+fn open(pack: &Path, printer: Printer) -> Result<Option<(PackFiles, Compilation)>> {
+    let files = PackFiles::find(pack)?;
+    let compilation = compile(&files, Options { texts_only: true, ..Options::default() });
+    if compilation.has_errors() {
+        printer.diagnostics(&files, &compilation)?;
+        printer.remark(&summary(&compilation))?;
+        return Ok(None);
+    }
+    Ok(Some((files, compilation)))
+}
