@@ -260,6 +260,12 @@ function World:actors(tag)
   return call(self, ('{"actors":%s}'):format(encode(tag))).value
 end
 
+--- Gives text in this language from now on. It is no part of the state, and outlasts `load` and `reload`.
+---@param tag string one of the manifest's `languages`, "pseudo", or "" for the source as written
+function World:set_language(tag)
+  call(self, ('{"language":%s}'):format(encode(expect(tag, "string", "a language"))))
+end
+
 --- Makes many calls at once through the packed interface.
 ---@param calls number[]
 ---@return number[]

@@ -181,6 +181,13 @@ static inline Result send_event(World *world, const char *event, const Field *ar
     return CALL(world, named, send, name.address, name.length, fields.address, fields.length);
 }
 
+// Gives text in this language from now on. The value is one `Field`, whose text is the tag that was chosen.
+static inline Result set_language(World *world, Slice tag) {
+    Field argument = {put_text(world, "tag"), {TEXT, .text = tag}};
+    Slice name = put_text(world, "language.choose"), fields = put_fields(world, &argument, 1);
+    return CALL(world, named, query, name.address, name.length, fields.address, fields.length);
+}
+
 // Makes packed calls. The value is a list of `double`, which lasts until the next call.
 static inline Result run_packed(World *world, const double *calls, size_t count) {
     Slice numbers = put(world, calls, count, sizeof *calls, 8);

@@ -1,4 +1,4 @@
-// interface PROBE.wasm FIRST.wasm: every function of libtagalong, with and without a JIT.
+// interface PROBE.wasm FIRST.wasm TRANSLATED.wasm: every function of libtagalong, with and without a JIT.
 
 #include <math.h>
 
@@ -33,6 +33,7 @@ static void mistakes_leave_the_world_as_it_was(const TagalongPack *pack) {
     for (size_t index = 0; index < sizeof mistakes / sizeof *mistakes; index++) {
         EXPECT_ERROR(mistakes[index][0], tagalong_play(world, mistakes[index][1]));
     }
+    EXPECT_ERROR("unknown-language", tagalong_set_language(world, "pl"));
     EXPECT_ERROR("corrupt-save", tagalong_load(world, NULL, 0));
     EXPECT_ERROR("malformed-buffer", tagalong_run(world, (double[]){TALLY, 1, TALLY}, 3, &(size_t){0}));
     EXPECT(digest_of(world) == before);
@@ -64,6 +65,8 @@ static void null_is_an_error_everywhere(const TagalongPack *pack) {
     EXPECT_BAD_ARGUMENT(tagalong_digest(world, NULL));
     EXPECT_BAD_ARGUMENT(tagalong_reload(NULL, pack));
     EXPECT_BAD_ARGUMENT(tagalong_reload(world, NULL));
+    EXPECT_BAD_ARGUMENT(tagalong_set_language(NULL, "pl"));
+    EXPECT_BAD_ARGUMENT(tagalong_set_language(world, NULL));
     tagalong_pack_free(NULL);
     tagalong_world_free(NULL);
     EXPECT(digest_of(world) == before);
@@ -102,6 +105,26 @@ static void reload_keeps_the_state_or_the_old_rules(const TagalongPack *pack, co
     tagalong_world_free(world);
 }
 
+static void the_language_is_no_part_of_the_state_and_outlasts_it(const char *path, uint32_t no_jit) {
+    static const char PURSE[] = "{\"query\": \"purse\", \"args\": {\"coins\": 5}}";
+    TagalongPack *pack = open_pack(path, &(TagalongOptions){.no_jit = no_jit});
+    TagalongWorld *world = tagalong_world_new(pack, 0);
+    uint64_t before = digest_of(world);
+    size_t length;
+    const uint8_t *save = tagalong_save(world, &length);
+    EXPECT(tagalong_set_language(world, "pl-PL"));
+    EXPECT_ERROR("unknown-language", tagalong_set_language(world, "fr"));
+    EXPECT(!tagalong_set_language(world, "\xff"));
+    EXPECT(digest_of(world) == before);
+    EXPECT(tagalong_load(world, save, length));
+    EXPECT(tagalong_reload(world, pack));
+    EXPECT(same(tagalong_play(world, PURSE), "{\"value\":\"Masz 5 monet.\"}"));
+    EXPECT(tagalong_set_language(world, ""));
+    EXPECT(same(tagalong_play(world, PURSE), "{\"value\":\"You have 5 coins.\"}"));
+    tagalong_world_free(world);
+    tagalong_pack_free(pack);
+}
+
 static void a_limit_loses_only_its_world(const char *path, uint32_t no_jit) {
     TagalongOptions options = {.memory_bytes = 16 << 20, .time_milliseconds = 1000, .no_jit = no_jit};
     TagalongPack *pack = open_pack(path, &options);
@@ -125,7 +148,7 @@ static void a_limit_loses_only_its_world(const char *path, uint32_t no_jit) {
 }
 
 int main(int count, char **arguments) {
-    EXPECT(count == 3);
+    EXPECT(count == 4);
     EXPECT(same(tagalong_error_code(), ""));
     EXPECT_ERROR("bad-component", tagalong_pack_new((const uint8_t *)"pack first", 10, NULL));
     TagalongPack *first = open_pack(arguments[2], NULL);
@@ -137,6 +160,7 @@ int main(int count, char **arguments) {
         packed_calls_each_have_a_result(probe);
         a_save_carries_the_rolls(probe);
         reload_keeps_the_state_or_the_old_rules(probe, first);
+        the_language_is_no_part_of_the_state_and_outlasts_it(arguments[3], no_jit);
         a_limit_loses_only_its_world(arguments[1], no_jit);
         tagalong_pack_free(probe);
     }

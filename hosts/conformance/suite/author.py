@@ -84,6 +84,10 @@ class Author:
         self.write({"set": state["name"], **place, "value": self.value(state["type"])})
         self.write({"get": state["name"], **place})
 
+    def choose_language(self) -> None:
+        if languages := self.manifest.get("languages"):
+            self.write({"language": self.dice.choice(languages[1:] or ["pseudo"])})
+
     def exercise(self) -> None:
         for event in self.some(self.manifest["events"]):
             self.send(event)
@@ -127,9 +131,12 @@ def script_for(case: Case) -> list[str]:
     own = case.source / "script.jsonl"
     for line in lines_of(own.read_text("utf-8")) if own.exists() else []:
         author.write(json.loads(line))
+    author.choose_language()
     author.exercise()
     author.meddle(guest)
     save = author.write(json.loads(SAVE))["value"]
+    # A save holds no language, and hosts go on from this one in a new world.
+    author.choose_language()
     author.blunder(guest, save)
     author.exercise()
     for call in ({"despawn": guest}, {"advance": TICKS[-1]}, {"actors": None}, {"digest": True}, json.loads(SAVE)):

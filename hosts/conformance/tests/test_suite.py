@@ -98,3 +98,21 @@ def test_no_record_outlives_its_pack() -> None:
 @pytest.mark.parametrize("code", ["overflow", "division-by-zero", "limit", "bad-argument", "corrupt-save"])
 def test_the_records_hold_each_kind_of_failure(edges: Case, code: str) -> None:
     assert any(line.startswith(f'{{"error":{{"code":"{code}"') for line in edges.expected())
+
+
+def test_the_translated_record_reads_stored_text_from_a_save(tmp_path: Path) -> None:
+    case = Case("translated", sources()["translated"], tmp_path)
+    resumed = case.expected()[case.script().index(SAVE) + 1 :]
+    for entry in ("Mira znalazła 22 monety.", "Mira hat 22 Münzen gefunden.", "Mira found 22 coins."):
+        assert any(entry in answer for answer in resumed)
+
+
+def test_the_translated_script_has_the_same_saves_and_digests_in_the_source_language(tmp_path: Path) -> None:
+    case = Case("translated", sources()["translated"], tmp_path)
+    case.build()
+
+    def states(script: list[str]) -> list[str]:
+        played = zip(script, case.play(REFERENCE, script), strict=True)
+        return [answer for line, answer in played if json.loads(line).keys() & {"save", "digest"}]
+
+    assert states(case.script()) == states([line for line in case.script() if "language" not in json.loads(line)])

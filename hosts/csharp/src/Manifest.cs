@@ -1,3 +1,7 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+
 namespace Tagalong
 {
     /// <summary>What a pack tells its host about itself. An item's position in its list is its id in the packed interface.</summary>
@@ -7,6 +11,7 @@ namespace Tagalong
         {
             All = all;
             Hash = (string)all["hash"];
+            Languages = all.Fields.TryGetValue("languages", out var tags) ? tags.Items.Select(tag => (string)tag).ToArray() : Array.Empty<string>();
         }
 
         /// <summary>The whole manifest, with every type and doc.</summary>
@@ -20,6 +25,9 @@ namespace Tagalong
 
         /// <summary>Changes when a name, id or type does; edits to rules and docs leave it alone.</summary>
         public string Hash { get; }
+
+        /// <summary>The tags that <see cref="World.SetLanguage"/> takes, the source's first. Empty if the pack has no <c>language</c> line.</summary>
+        public IReadOnlyList<string> Languages { get; }
 
         /// <summary>The packed id of an event or action.</summary>
         public int EventId(string name) => Id("events", "event", name);

@@ -64,6 +64,12 @@ namespace Tagalong
         public IReadOnlyList<string> Actors(string tag = null) =>
             Call(new Fields { ["actors"] = tag })["value"].Items.Select(actor => (string)actor).ToArray();
 
+        /// <summary>
+        /// Gives text in this language from now on: one of <see cref="Manifest.Languages"/>, <c>pseudo</c>, or "" for the source as
+        /// written. It is no part of the state, and outlasts <see cref="Load"/> and <see cref="Reload"/>.
+        /// </summary>
+        public void SetLanguage(string tag) => Call(new Fields { ["language"] = tag });
+
         /// <summary>Makes many calls at once through the packed interface, and gives a copy of the reply.</summary>
         public double[] Run(double[] calls)
         {

@@ -9,13 +9,14 @@ using Tagalong;
 /// <summary>Each public method that takes a world is a test. No framework, so that they run offline and on Mono.</summary>
 internal sealed class Tests
 {
-    private readonly string probePath, firstPath;
+    private readonly string probePath, firstPath, translatedPath;
     private readonly Pack probe;
 
-    internal Tests(string probePath, string firstPath)
+    internal Tests(string probePath, string firstPath, string translatedPath)
     {
         this.probePath = probePath;
         this.firstPath = firstPath;
+        this.translatedPath = translatedPath;
         probe = Pack.FromFile(probePath);
     }
 
@@ -167,6 +168,32 @@ internal sealed class Tests
         Fails("wrong-pack", () => world.Reload(Pack.FromFile(firstPath)));
         Equal(interpreted, world.Pack);
         Equal(5, (int)world.Get("total"));
+    }
+
+    public void APackWithoutLanguagesHasNoneToChoose(World world)
+    {
+        Equal(0, world.Pack.Manifest.Languages.Count);
+        Fails("unknown-language", () => world.SetLanguage("pl"));
+        Fails("bad-argument", () => world.SetLanguage(null));
+    }
+
+    public void TheLanguageIsNoPartOfTheStateAndOutlastsIt(World _)
+    {
+        using (var pack = Pack.FromFile(translatedPath))
+        using (var world = pack.CreateWorld())
+        {
+            Func<string> purse = () => (string)world.Query("purse", new Fields { ["coins"] = 5 });
+            var digest = world.Digest();
+            Equal("en de ja pl", string.Join(" ", pack.Manifest.Languages));
+            world.SetLanguage("pl-PL");
+            Fails("unknown-language", () => world.SetLanguage("fr"));
+            Equal(digest, world.Digest());
+            world.Load(world.Save());
+            world.Reload(pack);
+            Equal("Masz 5 monet.", purse());
+            world.SetLanguage("");
+            Equal("You have 5 coins.", purse());
+        }
     }
 
     public void TheMemoryLimitReachesTheSandbox(World world) =>

@@ -79,11 +79,14 @@ internal static class Player
         if (has("digest")) return Gives(world.Digest().ToString("x16", Plain));
         if (has("save")) return Gives(string.Concat(world.Save().Select(part => part.ToString("x2", Plain))));
         if (has("run")) return Gives(Run(world, items("run") ?? Array.Empty<Value>()));
-        if (!has("load")) return null;
-        var hex = text("load");
-        world.Load(Enumerable.Range(0, hex.Length / 2).Select(index => Convert.ToByte(hex.Substring(2 * index, 2), 16)).ToArray());
+        if (has("load")) world.Load(FromHex(text("load")));
+        else if (has("language")) world.SetLanguage(text("language"));
+        else return null;
         return Outcomes(Array.Empty<Outcome>());
     }
+
+    private static byte[] FromHex(string hex) =>
+        Enumerable.Range(0, hex.Length / 2).Select(index => Convert.ToByte(hex.Substring(2 * index, 2), 16)).ToArray();
 
     /// <summary>JSON has no NaN, so a script writes the packed <c>none</c> as null.</summary>
     private static Value Run(World world, Value[] calls) =>

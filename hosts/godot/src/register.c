@@ -180,7 +180,8 @@ static void begin(void *data, int level) {
     drop_bare(STRING_NAME, &parent);
     for (const Method *method = METHODS; method->name; method++) {
         register_method(method);
-        if (method->perform == set_setting) register_property(method - 1, method);
+        // A property's setter follows its getter.
+        if (method > METHODS && method[-1].perform == get_setting) register_property(method - 1, method);
     }
     register_signal("outcome", describe("name", STRING, ""), describe("args", DICTIONARY, ""));
     register_signal("failed", describe("code", STRING, ""), describe("message", STRING, ""));

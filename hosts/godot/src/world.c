@@ -70,9 +70,18 @@ static Variant adopt(Call *call, TagalongPack *pack, bool is_in_force) {
     return boolean(true);
 }
 
+// A pack that lacks the language gives its source text.
+static void prefer_language(TagalongWorld *world, const Variant *language) {
+    Buffer tag = {0};
+    append_string(&tag, language);
+    if (tag.length) tagalong_set_language(world, tag.bytes);
+    free(tag.bytes);
+}
+
 static bool begin(Node *node, const TagalongPack *pack) {
     TagalongWorld *world = tagalong_world_new(pack, (uint64_t)as_int(&node->settings[WORLD_SEED]));
     if (!world) return false;
+    prefer_language(world, &node->settings[LANGUAGE]);
     tagalong_world_free(node->world);
     node->world = world;
     return true;
@@ -149,6 +158,14 @@ static Variant get_state(Call *call) { return shaped_value(call, "state"); }
 
 static Variant actors(Call *call) { return ask(call, "value"); }
 
+// With no pack yet, it waits for `open`.
+static Variant set_language(Call *call) {
+    if (call->node->world) drop(ask(call, "outcomes"));
+    if (has_failed(call)) return NULL_VARIANT;
+    set_setting(call);
+    return boolean(true);
+}
+
 static Variant run(Call *call) {
     size_t count;
     const double *calls = items_of(&call->args[0], &count);
@@ -176,11 +193,21 @@ static Variant digest(Call *call) {
     return string(digits);
 }
 
+// A line of script that chose a language has set the property.
+static void note_language(Node *node, const char *played) {
+    Variant line;
+    read_json(played, &line);
+    Variant tag = field(&line, "language");
+    if (type_of(&tag) == STRING) replace(&node->settings[LANGUAGE], copy(&tag));
+    drop(line), drop(tag);
+}
+
 static Variant play(Call *call) {
     Buffer line = {0};
     append_string(&line, &call->args[0]);
     bool is_whole = strlen(line.bytes) == line.length;
     const char *answer = is_whole ? tagalong_play(call->node->world, line.bytes) : NULL;
+    if (answer) note_language(call->node, line.bytes);
     free(line.bytes);
     if (!is_whole) return fail(call, "bad-script-line", "this line is not JSON: it holds a zero byte");
     return answer ? string(answer) : fail_as_library(call);
@@ -250,6 +277,9 @@ const Method METHODS[] = {
     {"get_error", get_error, DICTIONARY, .kind = ACCESSOR},
     SETTING(PACK_PATH, "pack_path", STRING),
     SETTING(WORLD_SEED, "world_seed", INT),
+    {"get_language", get_setting, STRING, .kind = ACCESSOR, .setting = LANGUAGE},
+    {"set_language", set_language, BOOL, TAKES(1, {"language", STRING, "language"}), .kind = NEEDS_NODE,
+     .setting = LANGUAGE},
     SETTING(NO_JIT, "no_jit", BOOL),
     SETTING(MEMORY_BYTES, "memory_bytes", INT),
     SETTING(TIME_MILLISECONDS, "time_milliseconds", INT),

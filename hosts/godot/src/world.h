@@ -11,7 +11,7 @@
 
 enum { MOST_PARAMETERS = 4 };
 
-typedef enum { PACK_PATH, WORLD_SEED, NO_JIT, MEMORY_BYTES, TIME_MILLISECONDS, SETTING_COUNT } Setting;
+typedef enum { PACK_PATH, WORLD_SEED, LANGUAGE, NO_JIT, MEMORY_BYTES, TIME_MILLISECONDS, SETTING_COUNT } Setting;
 
 typedef struct {
     Variant self;

@@ -1,10 +1,11 @@
 extends SceneTree
-## world.gd PROBE.wasm SIGNALS.wasm
+## world.gd PROBE.wasm SIGNALS.wasm TRANSLATED.wasm
 
 const GET := -4
 
 var _probe := OS.get_cmdline_user_args()[0]
 var _signals := OS.get_cmdline_user_args()[1]
+var _translated := OS.get_cmdline_user_args()[2]
 var _world: TagalongWorld
 var _failures := 0
 
@@ -136,6 +137,36 @@ func _test_saves_seeds_and_reloads() -> void:
 	root.remove_child(_world)
 	root.add_child(_world)
 	_equal(digest, _world.digest())
+
+
+func _test_the_language_is_no_part_of_the_state_and_outlasts_it() -> void:
+	_world.open(_translated)
+	var save := _world.save()
+	_equal(["en", "de", "ja", "pl"], _world.get_manifest().languages)
+	_equal(true, _world.set_language("pl_PL"))
+	_equal(false, _fails("unknown-language", "set_language", ["fr"]))
+	_equal("pl_PL", _world.language)
+	_equal(save, _world.save())
+	_world.restore(save)
+	_world.restart()
+	_world.reload(_translated)
+	_equal("Masz 5 monet.", _world.query("purse", {coins = 5}))
+	_world.play('{"language": "de"}')
+	_world.restart()
+	_equal("Du hast 5 Münzen.", _world.query("purse", {coins = 5}))
+	_world.language = ""
+	_equal("You have 5 coins.", _world.query("purse", {coins = 5}))
+
+
+func _test_the_language_waits_for_a_pack_that_has_it() -> void:
+	_world = TagalongWorld.new()
+	_world.language = "pl"
+	_world.pack_path = _probe
+	root.add_child(_world)
+	_equal({}, _world.get_error())
+	_equal("Hello, Ann", _world.query("greeting", {whom = "Ann"}))
+	_world.open(_translated)
+	_equal("Masz 5 monet.", _world.query("purse", {coins = 5}))
 
 
 func _test_signals_keep_their_order_when_a_handler_calls() -> void:

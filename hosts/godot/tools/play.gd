@@ -79,6 +79,8 @@ func _make_call(line: Dictionary) -> Dictionary:
 		answer = {"value": _run(_given(line, "run", []))}
 	elif "load" in line:
 		_world.restore(str(line["load"]).hex_decode())
+	elif "language" in line:
+		_world.language = line.language
 	else:
 		answer = {}
 	return answer

@@ -1,9 +1,9 @@
--- world.lua PROBE.wasm FIRST.wasm LOCALE: a locale whose decimal mark is a comma.
+-- world.lua PROBE.wasm FIRST.wasm TRANSLATED.wasm LOCALE: a locale whose decimal mark is a comma.
 
 local ffi = require("ffi")
 local tagalong = require("tagalong")
 
-local probe_path, first_path, locale = ...
+local probe_path, first_path, translated_path, locale = ...
 assert(os.setlocale(locale), "there is no such locale")
 local probe = tagalong.open(probe_path)
 local tests = {}
@@ -92,6 +92,8 @@ function tests.mistakes_raise_and_change_nothing(world)
   fails("bad-argument", world.get, world, "hp", { atcor = "ann" })
   fails("bad-argument", world.get, world, "hp", "ann")
   fails("bad-argument", world.advance, world, -1)
+  fails("unknown-language", world.set_language, world, "pl")
+  fails("bad-argument", world.set_language, world)
   fails("bad-argument", world.load, world, 5)
   fails("bad-argument", world.run, world, { "1" })
   fails("bad-argument", world.reload, world, world)
@@ -130,6 +132,21 @@ function tests.reload_keeps_the_state_or_the_old_rules(world)
   fails("wrong-pack", world.reload, world, tagalong.open(first_path))
   equal(interpreted, world.pack)
   equal(5, world:get("total"))
+end
+
+function tests.the_language_is_no_part_of_the_state_and_outlasts_it()
+  local pack = tagalong.open(translated_path)
+  local world = pack:world()
+  local save = world:save()
+  equal("en de ja pl", table.concat(pack.manifest.languages, " "))
+  world:set_language("pl_PL")
+  fails("unknown-language", world.set_language, world, "fr")
+  equal(save, world:save())
+  world:load(save)
+  world:reload(pack)
+  equal("Masz 5 monet.", world:query("purse", { coins = 5 }))
+  world:set_language("")
+  equal("You have 5 coins.", world:query("purse", { coins = 5 }))
 end
 
 function tests.the_memory_limit_reaches_the_sandbox()

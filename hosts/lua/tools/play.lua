@@ -130,6 +130,10 @@ local function answer(text)
     world:load((line.load:gsub("..", function(hex) return string.char(tonumber(hex, 16)) end)))
     return outcomes({})
   end
+  if line.language then
+    world:set_language(line.language)
+    return outcomes({})
+  end
   if has.save then return gives((world:save():gsub(".", function(byte) return ("%02x"):format(byte:byte()) end))) end
   if has.digest then return gives(world:digest()) end
   if has.run then return run(line.run or {}) end

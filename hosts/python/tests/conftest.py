@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from tagalong import Pack
 
 ROOT = Path(__file__).parents[3]
 PROBE = ROOT / "hosts/typescript/test/probe"
+TRANSLATED = ROOT / "hosts/conformance/translated"
 
 
 def tagalong(*arguments):
@@ -23,12 +25,21 @@ def built(tmp_path_factory):
     tagalong("build", PROBE, "-o", folder / "probe.wasm")
     tagalong("build", PROBE, "--core", "-o", folder / "core.wasm")
     tagalong("build", ROOT / "packs/first", "-o", folder / "first.wasm")
+    tagalong("build", TRANSLATED, "-o", folder / "translated.wasm")
+    untranslated = re.sub(r"(?m)^language .*", "", (TRANSLATED / "pack.kdl").read_text("utf-8"))
+    (folder / "untranslated.kdl").write_text(untranslated, "utf-8")
+    tagalong("build", folder / "untranslated.kdl", "-o", folder / "untranslated.wasm")
     return folder
 
 
 @pytest.fixture(scope="session")
 def pack(built):
     return Pack.from_file(built / "probe.wasm")
+
+
+@pytest.fixture(scope="session")
+def translated(built: Path) -> Pack:
+    return Pack.from_file(built / "translated.wasm")
 
 
 @pytest.fixture

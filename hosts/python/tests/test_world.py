@@ -2,6 +2,7 @@ import math
 import pickle
 from array import array
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from conftest import tagalong
@@ -34,6 +35,8 @@ def test_int_keys_spawn_keyed_stats(world):
     [
         ("unknown-event", lambda world: world.send("dance")),
         ("unknown-actor", lambda world: world.tag("nobody", "party")),
+        ("unknown-language", lambda world: world.set_language("pl")),
+        ("bad-argument", lambda world: world.set_language(None)),
         ("bad-argument", lambda world: world.send(3)),
         ("bad-argument", lambda world: world.send("tally", [1])),
         ("bad-argument", lambda world: world.send("tally", {"amount": 1}, amount=2)),
@@ -89,6 +92,33 @@ def test_reload_keeps_the_state_or_the_old_rules(world, pack, built):
     successor = Pack.from_file(built / "core.wasm")
     world.reload(successor)
     assert (world.pack, world.get("total")) == (successor, 4)
+
+
+def test_the_language_is_no_part_of_the_state_and_outlasts_it(translated: Pack) -> None:
+    world = translated.world()
+    save, digest = world.save(), world.digest()
+    assert world.manifest.get("languages") == ["en", "de", "ja", "pl"]
+    world.set_language("pl_PL")
+    with pytest.raises(TagalongError) as caught:
+        world.set_language("fr")
+    assert caught.value.code == "unknown-language"
+    assert (world.save(), world.digest()) == (save, digest)
+    world.load(save)
+    world.restart()
+    world.reload(translated)
+    assert world.query("purse", coins=5) == "Masz 5 monet."
+    world.set_language("")
+    world.reload(translated)
+    assert world.query("purse", coins=5) == "You have 5 coins."
+
+
+def test_rules_that_lack_the_language_give_their_source(translated: Pack, built: Path) -> None:
+    world = translated.world()
+    world.play('{"language": "pl"}')
+    world.reload(Pack.from_file(built / "untranslated.wasm"))
+    assert world.query("purse", coins=5) == "You have 5 coins."
+    world.reload(translated)
+    assert world.query("purse", coins=5) == "Masz 5 monet."
 
 
 def test_packed_calls(world):

@@ -25,6 +25,8 @@ export interface Manifest {
   scheduled: Signature[];
   /** What runs once for an older save. It is left out if there are none. */
   patches?: Item[];
+  /** The tags that `World.setLanguage` takes, the source's first. It is left out if the pack has no `language` line. */
+  languages?: string[];
   /** For `tagalong check --against`. It is left out if it is empty. */
   luck?: Luck[];
 }

@@ -153,6 +153,13 @@ const VERBS: Record<string, (keys: Keys) => Call> = {
     const calls = (keys.optional("run", "a sequence") ?? []).map((item) => typed("run", item ?? NaN, "f64"));
     return (world) => ({ value: Array.from(world.run(calls)) });
   },
+  language(keys) {
+    const tag = keys.name("language");
+    return (world) => {
+      world.setLanguage(tag);
+      return { outcomes: [] };
+    };
+  },
 };
 
 /** `JSON.parse` lets through two things that the command line refuses. */

@@ -45,6 +45,8 @@ function placeWriter(name: string, place: Place): (memory: Memory) => number[] {
 export class World {
   #pack: Pack;
   #instance: Instance;
+  /** The tag that the host asked for, to ask for again after a reload. */
+  #language = "";
 
   constructor(pack: Pack, instance: Instance, seed: number | bigint) {
     this.#pack = pack;
@@ -139,6 +141,15 @@ export class World {
     );
   }
 
+  /**
+   * Gives text in this language from now on: one of the manifest's `languages`, `pseudo`, or "" for the source as
+   * written. It is no part of the state, and outlasts `load`, `restart` and `reload`.
+   */
+  setLanguage(tag: string): void {
+    this.query("language.choose", { tag: text(tag, "a language") });
+    this.#language = tag;
+  }
+
   /** Makes many calls at once through the packed interface. The reply is a copy, and stays valid. */
   run(calls: Float64Array | readonly number[]): Float64Array {
     if (!isNumbers(calls)) throw badArgument("packed calls are a Float64Array or an array of numbers");
@@ -174,6 +185,7 @@ export class World {
   /** Goes on under other rules, as if saved and loaded. If they cannot take the state, the old rules stay. */
   reload(pack: Pack): void {
     const successor = pack.world();
+    if (this.#language) successor.#preferLanguage(this.#language);
     successor.load(this.save());
     this.#pack = pack;
     this.#instance = successor.#instance;
@@ -191,6 +203,15 @@ export class World {
   playScript(script: string): string[] {
     const lines = script.replace(/^\ufeff/, "").split("\n");
     return lines.flatMap((line, index) => (line.trim() ? [this.play(line, index + 1)] : []));
+  }
+
+  /** Rules that lack the language give their source text. */
+  #preferLanguage(tag: string): void {
+    try {
+      this.setLanguage(tag);
+    } catch (error) {
+      if (!(error instanceof TagalongError && error.code === "unknown-language")) throw error;
+    }
   }
 
   #invoke<T>(verb: "send" | "preview" | "query", name: string, args: unknown, read: (memory: Memory, at: number) => T) {

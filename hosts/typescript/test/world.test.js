@@ -20,6 +20,8 @@ cycle.push(cycle);
 for (const [code, call] of [
   ["unknown-event", (world) => world.send("dance")],
   ["unknown-actor", (world) => world.tag("nobody", "party")],
+  ["unknown-language", (world) => world.setLanguage("pl")],
+  ["bad-argument", (world) => world.setLanguage()],
   ["bad-argument", (world) => world.send(3)],
   ["bad-argument", (world) => world.send("tally", [1])],
   ["bad-argument", (world) => world.send("tally", { amount: 2n ** 64n + 1n })],
@@ -66,6 +68,39 @@ test("reload keeps the state, or the old rules", () => {
   world.reload(successor);
   assert.equal(world.pack, successor);
   assert.equal(world.get("total"), 4);
+});
+
+const translated = Pack.compileSync(build("../../conformance/translated", "translated.wasm"));
+const purse = (world) => world.query("purse", { coins: 5 });
+
+test("the language is no part of the state, and outlasts a load, a restart and a reload", () => {
+  const world = translated.world();
+  const [save, digest] = [world.save(), world.digest()];
+  assert.deepEqual(world.manifest.languages, ["en", "de", "ja", "pl"]);
+  world.setLanguage("pl-PL");
+  assert.throws(() => world.setLanguage("fr"), { code: "unknown-language" });
+  assert.deepEqual([world.save(), world.digest()], [save, digest]);
+  world.load(save);
+  world.restart();
+  world.reload(translated);
+  world.reload(translated);
+  assert.equal(purse(world), "Masz 5 monet.");
+  world.setLanguage("");
+  world.reload(translated);
+  assert.equal(purse(world), "You have 5 coins.");
+});
+
+test("rules that lack the language give their source, until a reload brings it back", () => {
+  const rules = readFileSync(new URL("../../conformance/translated/pack.kdl", import.meta.url), "utf8");
+  writeFileSync(scratch("untranslated.kdl"), rules.replace(/^language .*/gm, ""));
+  const world = translated.world();
+  world.play('{"language": "pl"}');
+  world.send("found", { who: "mira", coins: 22 });
+  world.reload(Pack.compileSync(build(scratch("untranslated.kdl"), "untranslated.wasm")));
+  assert.deepEqual(world.get("chronicle"), ["Mira found 22 coins."]);
+  assert.equal(purse(world), "You have 5 coins.");
+  world.reload(translated);
+  assert.equal(purse(world), "Masz 5 monet.");
 });
 
 test("a packed reply outlives later calls", () => {

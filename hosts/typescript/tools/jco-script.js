@@ -49,6 +49,7 @@ function call({ game, named, packed }, line) {
   if ("run" in line) return { value: [...packed.run(Float64Array.from(line.run, (number) => number ?? NaN))] };
   if ("start" in line) game.start(BigInt(line.start));
   else if ("load" in line) game.load(Buffer.from(line.load, "hex"));
+  else if ("language" in line) named.query("language.choose", fields({ tag: line.language }));
   else throw new Error(`this line is not a call: ${JSON.stringify(line)}`);
   return { outcomes: [] };
 }

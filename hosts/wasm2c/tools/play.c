@@ -204,6 +204,13 @@ static bool run(Keys *keys, World *world, const char *verb) {
     return is_sound(keys);
 }
 
+static bool language(Keys *keys, World *world, const char *verb) {
+    const Token *tag = required(keys, verb, TEXT);
+    if (!is_sound(keys)) return false;
+    print_result(world, set_language(world, lower_text(world, tag->text)), as_no_outcomes);
+    return true;
+}
+
 static const struct {
     const char *verb;
     bool (*play)(Keys *keys, World *world, const char *verb);
@@ -212,6 +219,7 @@ static const struct {
     {"get", get_or_set}, {"set", get_or_set}, {"spawn", spawn}, {"despawn", despawn},
     {"tag", retag}, {"untag", retag}, {"actors", actors}, {"digest", snapshot},
     {"save", snapshot}, {"load", load}, {"start", start}, {"run", run},
+    {"language", language},
 };
 
 static bool make_call(World *world, const Token *object) {

@@ -56,4 +56,5 @@ class Manifest(Item):
     queries: list[Signature]
     scheduled: list[Signature]
     patches: NotRequired[list[Item]]
+    languages: NotRequired[list[str]]
     luck: NotRequired[list[Luck]]

@@ -19,7 +19,7 @@ BAD_LINE = "bad-script-line"
 # A line's verb is the first of these that it has.
 VERBS = (
     *("send", "preview", "query", "advance", "get", "set", "spawn"),
-    *("despawn", "tag", "untag", "actors", "digest", "save", "load", "start", "run"),
+    *("despawn", "tag", "untag", "actors", "digest", "save", "load", "start", "run", "language"),
 )
 ANSWER_WITH_VALUE = {"query", "get", "actors", "digest", "save", "run"}
 
@@ -97,6 +97,9 @@ def _read_call(world: "World", verb: str, keys: Keys) -> Callable[[], Any]:
             items = keys.optional(verb, list) or ()
             calls = [math.nan if item is None else float(_typed(verb, item, float)) for item in items]
             return lambda: [None if math.isnan(number) else number for number in world.run(calls)]
+        case "language":
+            tag = keys.name(verb)
+            return lambda: world.set_language(tag)
         case _:
             try:
                 save = binascii.unhexlify(keys.name("load"))

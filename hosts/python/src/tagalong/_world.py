@@ -27,6 +27,13 @@ def _place_writer(name: str, actor: str | None, key: Sequence[Input]) -> Write:
     return lambda memory: (*memory.write_bytes(title), *memory.write_optional(owner), *memory.write_values(keys))
 
 
+def _call_writer(name: str, args: Args, named: Args) -> Write:
+    title, fields = text(name, "an event's or query's name"), flat_arguments(args)
+    if named:
+        fields += flat_arguments(named)
+    return lambda memory: memory.write_bytes(title) + memory.write_fields(fields)
+
+
 class World:
     """One running game, made by `Pack.world`. A call that fails raises `TagalongError` and changes nothing.
 
@@ -36,6 +43,8 @@ class World:
     def __init__(self, pack: "Pack", instance: Instance, seed: int) -> None:
         self._pack = pack
         self._instance = instance
+        # The tag that the host asked for, to ask for again after a reload.
+        self._language = ""
         # Calls release the GIL, and wasmtime allows one thread in a store. A reload replaces the pack and the instance,
         # so a call may look at them only once it holds this.
         self._lock = threading.Lock()
@@ -114,6 +123,17 @@ class World:
         name = optional_text(tag, "a tag")
         return self._attempt("actors", lambda memory: memory.write_optional(name), Memory.read_texts)
 
+    def set_language(self, tag: str) -> None:
+        """Gives text in this language from now on. It is no part of the state, and outlasts a load, restart or reload.
+
+        `tag` is one of the manifest's `languages`, `pseudo`, or "" for the source as written.
+        """
+        text(tag, "a language")
+        write = _call_writer("language.choose", {"tag": tag}, None)
+        with self._lock:
+            self._instance.attempt("query", write, Memory.read_answer)
+            self._language = tag
+
     def run(self, calls: Iterable[float], *, pack_hash: str | None = None) -> "array[float]":
         """Makes many calls at once through the packed interface. An `array("d")` is the fastest to pass.
 
@@ -153,6 +173,8 @@ class World:
         """Goes on under other rules, as if saved and loaded. If they cannot take the state, the old rules stay."""
         successor = pack.world()
         with self._lock:
+            if self._language:
+                successor._prefer_language(self._language)
             successor.load(self._instance.save())
             self._pack, self._instance = pack, successor._instance
 
@@ -169,6 +191,14 @@ class World:
         lines = script.removeprefix("\ufeff").split("\n")
         return [self.play(line, number) for number, line in enumerate(lines, 1) if line.strip()]
 
+    def _prefer_language(self, tag: str) -> None:
+        """Rules that lack the language give their source text."""
+        try:
+            self.set_language(tag)
+        except TagalongError as error:
+            if error.code != "unknown-language":
+                raise
+
     def _attempt(self, verb: str, write: Write, read: Read[T]) -> T:
         with self._lock:
             return self._instance.attempt(verb, write, read)
@@ -177,10 +207,7 @@ class World:
         return self._attempt(verb, write, Memory.read_outcomes)
 
     def _invoke(self, verb: str, name: str, args: Args, named: Args, read: Read[T]) -> T:
-        title, fields = text(name, "an event's or query's name"), flat_arguments(args)
-        if named:
-            fields += flat_arguments(named)
-        return self._attempt(verb, lambda memory: memory.write_bytes(title) + memory.write_fields(fields), read)
+        return self._attempt(verb, _call_writer(name, args, named), read)
 
     def _retag(self, verb: str, actor: str, tag: str) -> list[Outcome]:
         name, label = text(actor, "an actor's name"), text(tag, "a tag")
