@@ -231,6 +231,65 @@ test("the keyboard alone finds an event, sends it, advances and steps back", asy
   await page.getByRole("tabpanel", { name: "Unlocks" }).waitFor();
 });
 
+test("the language switch changes the text, and is no step of the game", async (t) => {
+  const { server, page, timeline, card, click, tab, edit } = await workbench(t, "hosts/conformance/translated");
+  const [language, stage] = [page.getByLabel("Language"), page.getByRole("main")];
+  await submit(page, "found", { who: "mira", coins: 22 });
+  await sees(stage, "The party has 22 coins.");
+  const offered = await language.getByRole("option").allTextContents();
+  assert.deepEqual(offered, ["As written", "en", "de", "ja", "pl", "pseudo"]);
+
+  await language.selectOption("ja");
+  await sees(card("mira"), "ミラ");
+  await language.selectOption("pl");
+  await sees(stage, "Drużyna ma 22 monety.");
+  await sees(stage, "Mira znalazła 22 monety.");
+  assert.equal(await timeline.locator(".step").count(), 1);
+  await submit(page, "killed", { who: "kael" });
+  await sees(timeline, "Jednego mniej.");
+
+  await click("Go back to before found who=mira coins=22");
+  await sees(stage, "Drużyna ma 0 monet.");
+  edit("fact (int)gold", "fact (int)gold default=1");
+  await sees(page.getByRole("status"), "Rules reloaded");
+  await click("Restart");
+  await page.getByRole("dialog").getByRole("button", { name: "Restart" }).click();
+  await sees(stage, "Drużyna ma 1 monetę.");
+
+  const other = await open(t, browser, server.workbench);
+  await sees(other.getByRole("main"), "Drużyna ma 1 monetę.");
+  assert.equal(await other.getByLabel("Language").inputValue(), "pl");
+  await other.getByLabel("Language").selectOption("pseudo");
+  await sees(stage, /^\[.*~\]$/);
+  assert.equal(await language.inputValue(), "pseudo");
+
+  await tab("Queries");
+  const queries = await page.locator(".call-name").allTextContents();
+  assert(queries.some((name) => name.includes("purse")));
+  assert(!queries.some((name) => name.includes("language.choose")));
+});
+
+test("what was played in two languages is saved as a scenario that passes", async (t) => {
+  const { pack, page, timeline, click } = await workbench(t, "hosts/conformance/translated");
+  await submit(page, "killed", { who: "kael" });
+  await sees(timeline, "Got one.");
+  await page.getByLabel("Language").selectOption("de");
+  await submit(page, "killed", { who: "mira" });
+  await sees(timeline, "Bleib liegen!");
+  await click("Save as scenario");
+  await page.getByRole("dialog").getByLabel("name").fill("two kills");
+  await click("Save");
+  await sees(page.getByRole("status"), "two-kills.kdl");
+  const tested = tagalong("test", pack);
+  assert.equal(tested.status, 0, tested.stdout + tested.stderr);
+});
+
+test("a pack with no languages has no switch", async (t) => {
+  const { page, card } = await workbench(t);
+  await card("mira").waitFor();
+  assert.equal(await page.getByLabel("Language").count(), 0);
+});
+
 test("the page comes back from a dropped connection, and says when its token is out of date", async (t) => {
   const { pack, server, page, timeline, click } = await workbench(t);
   const sockets = [];

@@ -28,6 +28,7 @@
  * @property {Signature[]} events
  * @property {Signature[]} outcomes
  * @property {Signature[]} queries
+ * @property {string[]} [languages] The source's first.
  */
 
 /** @typedef {{ name: string, doc: string, changes: string, columns: string[], rows: [string, string[]][] }} Reactions */
@@ -56,6 +57,7 @@
  * @property {number} tick
  * @property {string} seed
  * @property {boolean} paused
+ * @property {string} language The tag in force, or "" for the source as written.
  * @property {string[]} players
  * @property {string | null} status
  * @property {Unlock[]} unlocks

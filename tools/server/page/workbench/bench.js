@@ -30,6 +30,7 @@ export class Bench {
     tick: 0,
     seed: "0",
     paused: false,
+    language: "",
     players: [],
     status: null,
     unlocks: [],

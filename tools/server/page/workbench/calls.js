@@ -11,7 +11,9 @@ import { outcomeList } from "./outcomes.js";
 
 /** @param {Bench} bench */
 export function callsPanel(bench) {
-  const { events, queries } = bench.pack.manifest;
+  const { events } = bench.pack.manifest;
+  // The toolbar has a switch for that one.
+  const queries = bench.pack.manifest.queries.filter(({ name }) => name !== "language.choose");
   const { calls, callFilter } = bench.shown;
   const sought = callFilter.trim().toLowerCase();
   const all = calls === "Events" ? events : queries;

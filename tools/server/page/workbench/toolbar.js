@@ -31,8 +31,23 @@ export function toolbar(bench) {
       "div.buttons",
       {},
       playable && h("a", { href: "/", target: "_blank", rel: "noopener" }, "Player's view ↗"),
+      manifest.languages && languageSwitch(bench, manifest.languages),
       button("", { onclick: () => bench.show({ dialog: "restart" }) }, "Restart"),
       button("", { onclick: () => bench.show({ dialog: "scenario" }) }, "Save as scenario"),
     ),
+  );
+}
+
+/** @param {Bench} bench @param {string[]} languages */
+function languageSwitch(bench, languages) {
+  return h(
+    "select",
+    {
+      "aria-label": "Language",
+      title: "The language of the pack's text",
+      ...bound(bench.world.language, (language) => bench.play({ language })),
+    },
+    h("option", { value: "" }, "As written"),
+    [...languages, "pseudo"].map((tag) => h("option", { key: tag, value: tag }, tag)),
   );
 }
