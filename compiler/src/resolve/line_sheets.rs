@@ -21,11 +21,20 @@ type Headings = &'static [(&'static str, &'static str)];
 const TEXT: &str = "the text";
 const NOTE: &str = "the note";
 const ANSWERS: &str = "the line that it answers";
-const OF_ALL: Headings =
-    &[("text", TEXT), ("line", TEXT), ("id", "id"), ("when", "when"), ("was", "was"), ("note", NOTE), ("notes", NOTE)];
+const OF_ALL: Headings = &[
+    ("text", TEXT),
+    ("line", TEXT),
+    ("id", "id"),
+    ("line-id", "id"),
+    ("when", "when"),
+    ("was", "was"),
+    ("note", NOTE),
+    ("notes", NOTE),
+];
 const OF_LINES: Headings = &[("priority", "priority")];
 const OF_BARKS: Headings = &[
     ("speaker", "self"),
+    ("character", "self"),
     ("self", "self"),
     ("cooldown", "cooldown"),
     ("once", "once"),
@@ -42,7 +51,8 @@ fn cell_for(purpose: &str, plan: &Plan, row: &[Cell]) -> Option<Cell> {
 }
 
 fn id_in(text: &str) -> String {
-    if is_an_id(text) { text.into() } else { plain(text) }
+    let has_only_spaces_amiss = !is_an_id(text) && is_an_id(&text.replace(' ', "-"));
+    if has_only_spaces_amiss { plain(text) } else { text.into() }
 }
 
 impl Resolver<'_, '_, '_> {
@@ -51,7 +61,7 @@ impl Resolver<'_, '_, '_> {
         let reported = self.reader.diagnostics.len();
         if let Some(sheet) = self.open_sheet(part, from)
             && let Some(header) = self.header_of_lines(&sheet, part, from)
-            && let Some(plan) = self.plan_lines(set, part, &sheet.rows[header..])
+            && let Some(plan) = self.plan_lines(set, part, &sheet.rows[header..], sheet.separator.is_some())
         {
             self.rows_of_lines(&sheet, header, &plan, lines);
         }
@@ -79,7 +89,7 @@ impl Resolver<'_, '_, '_> {
     }
 
     /// `rows` starts with the header.
-    fn plan_lines(&mut self, set: &Declaration, part: &Node, rows: &[Vec<Cell>]) -> Option<Plan> {
+    fn plan_lines(&mut self, set: &Declaration, part: &Node, rows: &[Vec<Cell>], is_delimited: bool) -> Option<Plan> {
         let is_barks = set.keyword == Keyword::Barks;
         let known = OF_ALL.iter().chain(if is_barks { OF_BARKS } else { OF_LINES });
         let parameters = set.node.args.iter().skip(1).filter(|_| is_barks).filter_map(Entry::name);
@@ -96,12 +106,19 @@ impl Resolver<'_, '_, '_> {
             let usual = known.clone().find(|(word, _)| *word == plain(&heading.text)).map(|(_, purpose)| *purpose);
             match parameters.find(&heading.text).map(String::as_str).or(usual) {
                 Some(purpose) if plan.iter().any(|(planned, _)| planned == purpose) => {
+                    let earlier = cell_for(purpose, &plan, &rows[0]).map(|cell| label(&cell)).unwrap_or_default();
+                    let message = format!("the columns `{earlier}` and `{}` would hold the same thing", heading.text);
+                    self.reject(Code::Repeated, &heading, message).help("rename one of them, or list it in `ignore=`");
+                    return None;
+                }
+                None if heading.is_blank() && is_delimited && column >= rows[0].len() => {
+                    let mut cells = rows.iter().filter_map(|row| row.get(column));
                     self.reject(
-                        Code::Repeated,
-                        &heading,
-                        format!("an earlier column holds the same as `{}`", heading.text),
+                        Code::TableShape,
+                        cells.find(|cell| !cell.is_blank())?,
+                        "this cell has no heading above it",
                     )
-                    .help(format!("rename one of them, or write `ignore=\"{}\"`", label(&heading)));
+                    .help("put a text that holds the file's separator in double quotes, or give this column a heading");
                     return None;
                 }
                 Some(purpose) => plan.push((purpose.into(), column)),
@@ -155,6 +172,7 @@ impl Resolver<'_, '_, '_> {
                 self.reject(Code::Circle, cell, message);
                 lines[*reply].answers = None;
             }
+            self.drop_repeated_criteria(*reply, lines);
         }
     }
 
@@ -187,6 +205,20 @@ impl Resolver<'_, '_, '_> {
                     let ids: Vec<String> = cell.text.split([',', ';', '\n']).map(|id| id_in(id.trim())).collect();
                     entry = Entry::word(&ids.join(","), cell.span);
                 }
+                ("self", _)
+                    if ["anyone", "any", "anybody"].contains(&plain(&cell.text).as_str())
+                        && !self.is_an_actor(&cell) =>
+                {
+                    continue;
+                }
+                ("self", _) if plain(&cell.text) == "opener" && !self.is_an_actor(&cell) => {
+                    entry = Entry::word("opener", cell.span)
+                }
+                ("self", _) if cell.text.contains([',', '/', ';']) && !cell.text.contains(['(', '[']) => {
+                    self.reject(Code::BadCell, &cell, "a line has one speaker")
+                        .help("leave this empty, and write `self in (mira, kael)` under `when`");
+                    continue;
+                }
                 ("once", _) => entry.value = Value::Bool(self.is_ticked(&cell)),
                 _ => {}
             }
@@ -213,18 +245,26 @@ impl Resolver<'_, '_, '_> {
         };
         node.args.insert(0, node.props.remove(speaker).1);
         node.name.text = Line::Reply.word().into();
-        if let Some((name, entry)) =
-            node.props.iter().find(|(name, _)| Line::Reply.form().property(&name.text).is_none())
-        {
-            self.reader
-                .report(
-                    Code::BadCell,
-                    entry.span,
-                    format!("a reply has the `{}` of the line that it answers", name.text),
-                )
-                .help("clear this cell");
-        }
         Some(node)
+    }
+
+    fn is_an_actor(&self, cell: &Cell) -> bool {
+        self.declarations.of(&[Keyword::Actor]).any(|actor| plain(&actor.named.name) == plain(&cell.text))
+    }
+
+    /// Writers fill a parameter's column all the way down, so a reply may repeat what its first line has.
+    fn drop_repeated_criteria(&mut self, reply: usize, lines: &mut [Spoken]) {
+        let first =
+            std::iter::successors(Some(reply), |&line| lines[line].answers).take(crate::limits::REPLIES + 1).last();
+        let opening = lines[first.unwrap_or(reply)].node.props.clone();
+        let is_a_criterion = |(name, _): &mut (Name, Entry)| Line::Reply.form().property(&name.text).is_none();
+        for (name, entry) in lines[reply].node.props.extract_if(.., is_a_criterion) {
+            let words = |entry: &Entry| plain(self.reader.sources.text(entry.span));
+            if !opening.iter().any(|(same, given)| same.text == name.text && words(given) == words(&entry)) {
+                let message = format!("a reply has the `{}` of the line that it answers", name.text);
+                self.reader.report(Code::BadCell, entry.span, message).help("clear this cell");
+            }
+        }
     }
 
     fn is_ticked(&mut self, cell: &Cell) -> bool {
@@ -243,7 +283,11 @@ impl Resolver<'_, '_, '_> {
     }
 
     fn gap_in(&self, sheet: &Sheet, starts: &Arc<[Span]>, plan: &Plan, row: &[Cell]) -> Gap {
-        let Some(separator) = sheet.separator.map(String::from) else { return Gap::ByHand };
+        // A file of one column shows no separator, so its name decides.
+        let is_one_column = sheet.rows.iter().all(|row| row.len() == 1);
+        let is_csv = self.reader.sources[row[0].span.file].path.to_lowercase().ends_with(".csv");
+        let separator = sheet.separator.map(|found| if is_one_column && is_csv { ',' } else { found });
+        let Some(separator) = separator.map(String::from) else { return Gap::ByHand };
         let source = &self.reader.sources[row[0].span.file].text;
         match plan.iter().find(|(purpose, _)| purpose == "id") {
             None => Gap::Column { row: self.start_of(row), others: starts.clone(), separator },

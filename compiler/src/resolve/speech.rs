@@ -61,15 +61,39 @@ impl Resolver<'_, '_, '_> {
                 self.written_lines(&part.children, declaration.keyword.form(), None, &mut lines);
             }
             for line in lines.iter().filter(|line| !line.id.name.is_empty()) {
-                if let Some(first) = taken.insert(line.id.name.clone(), line.id.span) {
-                    let message = format!("two lines have the id `{}`", line.id.name);
-                    self.reader.report(Code::Repeated, line.id.span, message).label(first, "first here");
-                }
+                self.claim_id(&line.id, &mut taken);
+            }
+            if declaration.keyword == Keyword::Lines {
+                self.refuse_shared_former_ids(&lines);
             }
             if declaration.keyword == Keyword::Barks {
                 self.barks(declaration, &mut lines);
             }
             self.resolved.spoken.insert(declaration.id, lines);
+        }
+    }
+
+    /// An id names a voice file, and Windows and macOS do not tell files apart by case.
+    fn claim_id(&mut self, id: &Named, taken: &mut HashMap<String, Named>) {
+        let Some(first) = taken.insert(id.name.to_lowercase(), id.clone()) else { return };
+        let message = match first.name == id.name {
+            true => format!("two lines have the id `{}`", id.name),
+            false => {
+                format!("the ids `{}` and `{}` differ only in case, so they would name one file", first.name, id.name)
+            }
+        };
+        self.reader.report(Code::Repeated, id.span, message).label(first.span, "first here");
+    }
+
+    /// The ids of barks are members of an enum, and are checked as such.
+    fn refuse_shared_former_ids(&mut self, lines: &[Spoken]) {
+        let ids = || lines.iter().map(|line| &line.id);
+        let mut owners: HashMap<&str, &Named> = ids().map(|id| (id.name.as_str(), id)).collect();
+        for (id, was) in ids().flat_map(|id| id.was.iter().map(move |was| (id, was))) {
+            if let Some(other) = owners.insert(was, id).filter(|other| other.name != id.name) {
+                let message = format!("a save's `{was}` could be `{}` or `{}`", id.name, other.name);
+                self.reader.report(Code::Repeated, id.span, message).label(other.span, "this claims the id too");
+            }
         }
     }
 

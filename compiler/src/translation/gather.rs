@@ -161,7 +161,8 @@ impl Search<'_> {
     fn line(&mut self, set: &Named, line: &Line, all: &[Line]) {
         let Some(message) = line.text.message() else { return };
         let speaker = super::sets::speaker(self.pack, line).map(|speaker| format!("Said by {speaker}."));
-        let answers = line.reply.as_ref().map(|reply| format!("It answers: {}", all[reply.to].wording));
+        let answered = line.reply.as_ref().and_then(|reply| all[reply.to].text.message());
+        let answers = answered.map(|message| format!("It answers: {}", source::icu(&self.pack.messages[message])));
         let context: Vec<String> = speaker.into_iter().chain(answers).chain([line.id.doc.clone()]).collect();
         let context = format!("A line of `{}`. {}", set.name, context.join("\n"));
         let id = line.gap.is_none().then(|| line.id.name.clone());
@@ -203,7 +204,7 @@ impl Search<'_> {
                 let names: Vec<String> = path.iter().map(|part| format!("`{}`", part.name)).collect();
                 let docs = path.iter().skip(1).map(|part| part.doc.as_str()).filter(|doc| !doc.is_empty());
                 let context =
-                    docs.fold(format!("Of the {word} {}.", names.join(", ")), |context, doc| context + "\n" + doc);
+                    docs.fold(format!("In the {word} {}.", names.join(" > ")), |context, doc| context + "\n" + doc);
                 self.see(message, Naming { id: Some(id), known_as: Some(known_as), context });
             }
             (Constant::Items(fields), Type::Record(id)) => {

@@ -47,12 +47,26 @@ fn parse(translation: &str) -> Result<Vec<Element>, Flaw> {
             format!("one has at most {} KiB, and braces {} deep", limits::TRANSLATION_BYTES >> 10, limits::NESTING);
         return flaw("is too large", most);
     }
+    use ErrorKind::*;
     let shown = ANGLES.iter().fold(translation.to_string(), |text, (angle, stand_in)| text.replace(*angle, stand_in));
     let options = ParserOptions { ignore_tag: true, requires_other_clause: true, ..ParserOptions::default() };
     Parser::new(shown, options).parse().or_else(|error| {
         let at = error.location.start;
-        let what = format!("is not ICU MessageFormat, at character {} of its line {}", at.column, at.line);
-        flaw(what, advice(error.kind))
+        let line = if translation.contains('\n') { format!(" of its line {}", at.line) } else { String::new() };
+        let has_hard_space = translation.split('{').skip(1).any(|inside| {
+            inside
+                .split('}')
+                .next()
+                .is_some_and(|head| head.split(',').take(2).any(|word| word.contains(['\u{a0}', '\u{202f}'])))
+        });
+        let help = match error.kind {
+            MissingOtherClause if translation.contains("},") => "put only a space between forms, and no comma",
+            MalformedArgument | ExpectArgumentType | InvalidArgumentType if has_hard_space => {
+                "there is a no-break space inside the braces; type a plain one"
+            }
+            kind => advice(kind),
+        };
+        flaw(format!("is not ICU MessageFormat, at character {}{line}", at.column), help)
     })
 }
 
@@ -117,6 +131,9 @@ impl Compiler<'_> {
     fn refuse_lost_placeholders(&self, translation: &str, pattern: &[u8], source: &str) -> Result<(), Flaw> {
         let told = String::from_utf8_lossy(pattern);
         for name in self.placeholders.iter().map(|placeholder| &placeholder.name) {
+            if told.contains(&format!("｛{name}")) {
+                return flaw(format!("has wide braces around `{name}`, which players would see"), "type `{` and `}`");
+            }
             let is_shown = [format!("{{{name}}}"), format!("{{{name},")].iter().any(|written| told.contains(written));
             if is_shown && translation.contains("'{") && !source.contains("'{'") {
                 return flaw(
@@ -172,7 +189,7 @@ impl Compiler<'_> {
                             let known = listing(choices.iter().take(12).map(|(known, _)| known));
                             return flaw(
                                 format!("has the form `{choice}`, which `{{{name}}}` never is"),
-                                format!("it can be {known}"),
+                                format!("its forms are {known}"),
                             );
                         }
                     }
@@ -203,7 +220,7 @@ impl Compiler<'_> {
             } else {
                 return flaw(
                     format!("has the form `{form}`"),
-                    format!("the forms are {}, `other`, and such as `=0`", listing(CATEGORIES)),
+                    format!("the forms are {}; `=5` stands for one number", listing(CATEGORIES.iter().chain([&OTHER]))),
                 );
             }
         }
@@ -214,7 +231,7 @@ impl Compiler<'_> {
                 && !exact.contains(number)
                 && arms.iter().all(|arm| arm.0 != category_selector(*category))
         });
-        if let Some((category, number)) = needs.min_by(|a, b| a.1.total_cmp(&b.1)) {
+        if let Some((category, number)) = needs.min_by_key(|(_, number)| (*number == 0.0, number.to_bits())) {
             let form = CATEGORIES[*category as usize];
             return flaw(
                 format!("lacks the plural form `{form}` of `{{{name}}}`"),

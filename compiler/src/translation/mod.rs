@@ -100,6 +100,10 @@ fn is_real(declared: &crate::typed::Language, pack: &Pack, diagnostics: &mut Dia
     !is_pseudo && !declared.files.is_empty()
 }
 
+/// Countries' codes that are often written for their languages', and that are no language's.
+const COUNTRIES: [(&str, &str); 7] =
+    [("jp", "ja"), ("cz", "cs"), ("cn", "zh"), ("dk", "da"), ("gr", "el"), ("ua", "uk"), ("vn", "vi")];
+
 fn untranslated(tag: &Named, entries: usize, diagnostics: &mut Diagnostics) -> Language {
     let locale = Locale::of(&tag.name).unwrap_or_else(|| {
         diagnostics
@@ -107,6 +111,11 @@ fn untranslated(tag: &Named, entries: usize, diagnostics: &mut Diagnostics) -> L
             .help("write one such as `pl`, `pt-BR` or `zh-Hant`");
         Locale::default()
     });
+    if let Some((_, meant)) = COUNTRIES.iter().find(|(country, _)| *country == tag.name) {
+        diagnostics
+            .add(Code::Syntax, tag.span, format!("`{}` is a country's code, not a language's", tag.name))
+            .help(format!("write `{meant}`"));
+    }
     Language { tag: tag.name.clone(), locale, patterns: vec![Vec::new(); entries] }
 }
 

@@ -83,8 +83,12 @@ impl Checker<'_> {
             let Some(position) = params.fields.iter().position(|param| param.named.name == name.text) else {
                 let settings = schema::Line::Bark.form().properties.iter().map(|setting| setting.name);
                 let known = settings.chain(params.fields[1..].iter().map(|param| param.named.name.as_str()));
-                self.report(Code::UnknownName, name.span, format!("this `line` takes no `{}=`", name.text))
-                    .suggest(&name.text, known);
+                let diagnostic =
+                    self.report(Code::UnknownName, name.span, format!("this `line` takes no `{}=`", name.text));
+                match name.text.as_str() {
+                    "speaker" | "who" => diagnostic.help("the speaker is `self`, as in `self=mira`"),
+                    _ => diagnostic.suggest(&name.text, known),
+                };
                 continue;
             };
             if entry.in_sheet.is_none() {

@@ -2,7 +2,7 @@
 
 use super::Checker;
 use super::defs::inline_body;
-use super::scope::Rolls;
+use super::scope::{IN_A_TABLE, Rolls};
 use crate::model::{Field, Type};
 use crate::resolve::{Declaration, FORMULAS, FormulaId};
 use crate::schema::Keyword;
@@ -58,7 +58,7 @@ impl Checker<'_> {
                     FormulaBody::Lines(self.within(&params, Rolls::Allowed, |this| this.lines(declaration)))
                 }
                 Keyword::Table => {
-                    self.within(&params, Rolls::Barred("a table"), |this| this.table(declaration, &params, &result))
+                    self.within(&params, Rolls::Barred(IN_A_TABLE), |this| this.table(declaration, &params, &result))
                 }
                 Keyword::Value => {
                     let modifiers = modifiers.remove(&id).unwrap_or_default();

@@ -1,7 +1,7 @@
 //! Text with holes, and what a translation of it may use.
 
 use super::Checker;
-use super::scope::Rolls;
+use super::scope::{IN_A_TABLE, Rolls};
 use crate::model::{Constant, Named, Type};
 use crate::resolve::{Declaration, StateId};
 use crate::schema::Keyword;
@@ -86,7 +86,7 @@ impl Checker<'_> {
         let is_message = self.owners.is_some() && (is_a_line || is_worth_translating(parts));
         let has_holes = parts.iter().any(|part| !matches!(part.kind, AstKind::Characters(_)));
         let must_be_constant = self.scope.rolls == Rolls::default() && self.owners.is_some() && texts.len() > 1;
-        if (must_be_constant || (is_message && !has_holes))
+        if (must_be_constant || (is_message && !has_holes && !self.has_more_to_offer(is_a_line)))
             && let Some(Constant::Text(whole)) = joined(&texts)
         {
             return self.words(&whole, span);
@@ -101,6 +101,17 @@ impl Checker<'_> {
             return Expr { ty: Type::Text, ..texts.remove(0).at(span) };
         }
         Expr::new(ExprKind::Text(texts), Type::Text, span)
+    }
+
+    /// Whether a language could need the parameters to word a text that has no holes, as Polish does for "I won".
+    fn has_more_to_offer(&self, is_a_line: bool) -> bool {
+        let mut parameters = self.scope.bindings.iter().filter(|binding| binding.is_parameter);
+        if is_a_line {
+            return parameters.any(|parameter| can_be_shown(&parameter.value.ty));
+        }
+        self.scope.rolls != Rolls::Barred(IN_A_TABLE)
+            && self.pack.states.iter().any(|state| state.is_grammar)
+            && parameters.any(|parameter| *parameter.value.ty.present() == Type::Actor)
     }
 
     fn message(&self, parts: &[Ast], values: Vec<Expr>, span: Span) -> Message {

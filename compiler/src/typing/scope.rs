@@ -12,6 +12,8 @@ use crate::syntax::expression::{Ast, AstKind, Operator};
 use crate::syntax::tree::Name;
 use crate::typed::{Expr, ExprKind, Signature, Variable, VariableId};
 
+pub const IN_A_TABLE: &str = "a table";
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Rolls {
     Allowed,

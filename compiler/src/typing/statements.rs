@@ -297,6 +297,15 @@ impl Checker<'_> {
         if outcome <= OutcomeId::FAILED {
             self.report(Code::Unexpected, node.args[0].span, "only Tagalong itself emits this outcome");
         }
+        if self.pack.barks.iter().any(|barks| barks.outcome == outcome) {
+            self.report(
+                Code::WrongType,
+                name.span,
+                format!("`{}` is a set of barks, which chooses its own line", name.text),
+            )
+            .help(format!("write `say WHO {}`", name.text));
+            return None;
+        }
         Some(StmtKind::Emit(outcome, self.all_properties(node, &name.text, &self.pack[outcome].fields.fields.clone())?))
     }
 
