@@ -152,6 +152,7 @@ descriptors! {
         pub decimal_separator: Slice,
         pub group_separator: Slice,
         pub minus: Slice,
+        pub plus: Slice,
         /// How many digits the last group has, and each one before it.
         pub last_group: u32,
         pub other_groups: u32,

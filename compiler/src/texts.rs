@@ -28,6 +28,8 @@ pub struct Text {
 #[derive(Clone, Debug, Default)]
 pub struct Language {
     pub tag: String,
+    /// The path of each of its files, and whether that could be read.
+    pub files: Vec<(String, bool)>,
     pub rows: Vec<Row>,
     pub translated: usize,
     pub missing: usize,

@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use serde_json::json;
-use tagalong_compiler::texts::{COLUMNS, File, Row, Text, status};
+use tagalong_compiler::texts::{COLUMNS, File, Language, Row, Text, status};
 use tagalong_compiler::{Sources, merged, read_translation};
 use tagalong_files::{Output, PackFiles, Usage};
 use tagalong_session::words::counted;
@@ -40,12 +40,23 @@ impl Export {
             return Err(Usage(format!("`{}` is not a language tag such as `pl` or `pt-BR`", self.language)).into());
         }
         let does_exist = Output::TRANSLATION.check(path)?;
-        let Some((_, compilation)) = super::open(&self.pack, printer)? else { return Ok(false) };
+        let Some((files, compilation)) = super::open(&self.pack, printer)? else { return Ok(false) };
         let texts = &compilation.texts;
+        let (declared, others): (Vec<&Language>, _) =
+            texts.languages.iter().partition(|language| language.tag.eq_ignore_ascii_case(&self.language));
+        let is_the_output = |(own, _): &(String, bool)| files.path(own).canonicalize().ok() == path.canonicalize().ok();
         let earlier = if does_exist {
+            if let Some(Language { tag, .. }) = others.iter().find(|other| other.files.iter().any(is_the_output)) {
+                return Err(Usage(format!("`{name}` is the pack's file for `{tag}`, so it is left as it is")).into());
+            }
             earlier_export(path, printer)?
         } else {
-            let declared = texts.languages.iter().find(|language| language.tag.eq_ignore_ascii_case(&self.language));
+            let declared = declared.first();
+            let mut named = declared.iter().flat_map(|language| &language.files);
+            if let Some((unread, _)) = named.find(|(own, is_read)| !is_read && files.path(own).exists()) {
+                let problem = format!("the translations in `{unread}` cannot be read; `tagalong check` says why");
+                return Err(Usage(problem).into());
+            }
             File { rows: declared.map(|language| language.rows.clone()).unwrap_or_default(), ..File::default() }
         };
 
@@ -75,8 +86,10 @@ impl Export {
 /// Only a file whose every word can be written back is replaced.
 fn earlier_export(path: &Path, printer: Printer) -> Result<File> {
     let files = PackFiles::empty(path.parent().unwrap_or(Path::new("")));
-    let refuse =
-        |problem: &str| Usage(format!("cannot write `{}`: {problem}, so it is left as it is", path.display())).into();
+    let refuse = |problem: &str| {
+        Usage(format!("cannot write `{}`: {problem}, so it is left as it is; export to a new name", path.display()))
+            .into()
+    };
     match read_translation(&files, &path.file_name().unwrap_or_default().to_string_lossy()) {
         Ok(file) if file.is_whole => Ok(file),
         Ok(_) => Err(refuse("it holds more than the table of texts")),

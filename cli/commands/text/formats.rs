@@ -46,6 +46,10 @@ fn quoted(text: &str) -> String {
 /// `header` is that of the file being replaced, or empty.
 pub fn gettext(entries: &[Entry], language: &str, header: &str) -> String {
     let fields = [
+        "Project-Id-Version: ",
+        "PO-Revision-Date: ",
+        "Last-Translator: ",
+        "Language-Team: ",
         &format!("Language: {}", language.replace('-', "_")),
         "MIME-Version: 1.0",
         "Content-Type: text/plain; charset=UTF-8",

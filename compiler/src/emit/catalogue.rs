@@ -40,6 +40,7 @@ impl Image<'_> {
             decimal_separator: self.text(&locale.decimal_separator),
             group_separator: self.text(&locale.group_separator),
             minus: self.text(&locale.minus),
+            plus: self.text(&locale.plus),
             last_group: locale.last_group,
             other_groups: locale.other_groups,
             least_first_group: locale.least_first_group,

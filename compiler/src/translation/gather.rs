@@ -21,6 +21,7 @@ pub struct Gathered {
     /// The first of the pack's messages that it stands for.
     pub message: usize,
     pub is_behind_wall: bool,
+    pub is_known_by_position: bool,
     /// What a translator should know about it.
     context: String,
 }
@@ -83,13 +84,20 @@ pub fn gather(pack: &Pack, diagnostics: &mut Diagnostics) -> (Vec<Gathered>, Vec
         let entry = gathered.entry(key);
         positions[index] = Some(entry.index());
         let found = entry.or_insert_with(|| {
-            let owner = &message.owner;
+            let (owner, is_known_by_position) = (&message.owner, id.is_none());
             let id = id.unwrap_or_else(|| {
                 format!("{}.{}", owner.name, counts.entry(&owner.name).and_modify(|count| *count += 1).or_insert(1))
             });
             let context =
                 [&context, &owner.doc].map(|part| part.trim().to_string()).into_iter().filter(|part| !part.is_empty());
-            Gathered { id, key, message: index, is_behind_wall: false, context: context.collect::<Vec<_>>().join("\n") }
+            Gathered {
+                id,
+                key,
+                message: index,
+                is_behind_wall: false,
+                is_known_by_position,
+                context: context.collect::<Vec<_>>().join("\n"),
+            }
         });
         found.is_behind_wall |= behind_wall.contains(&index);
         if let Some((_, first)) = ids.insert(found.id.clone(), (key, message.span)).filter(|(other, _)| *other != key) {
@@ -160,7 +168,7 @@ impl Search<'_> {
 
     fn line(&mut self, set: &Named, line: &Line, all: &[Line]) {
         let Some(message) = line.text.message() else { return };
-        let speaker = super::sets::speaker(self.pack, line).map(|speaker| format!("Said by {speaker}."));
+        let speaker = super::sets::speaker(self.pack, line, all).map(|speaker| format!("Said by {speaker}."));
         let answered = line.reply.as_ref().and_then(|reply| all[reply.to].text.message());
         let answers = answered.map(|message| format!("It answers: {}", source::icu(&self.pack.messages[message])));
         let context: Vec<String> = speaker.into_iter().chain(answers).chain([line.id.doc.clone()]).collect();
@@ -178,6 +186,9 @@ impl Search<'_> {
     }
 
     fn table(&mut self, formula: &Formula, table: &Table) {
+        if let Some(default) = table.default.as_ref().and_then(Expr::constant) {
+            self.data(default, &formula.result, "default", &[&formula.named]);
+        }
         for ((row, column), cell) in &table.cells {
             let Some(value) = cell.value.constant().filter(|_| cell.written.is_some()) else { continue };
             let row =

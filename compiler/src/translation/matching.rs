@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 
+use crate::syntax::tree::normal_form;
 use crate::texts::{Row, Text, status};
 
 pub fn is_outdated(row: &Row, text: &Text) -> bool {
-    row.source.as_ref().is_some_and(|source| *source != text.source)
+    row.source.as_ref().is_some_and(|source| normal_form(source) != normal_form(&text.source))
 }
 
 fn owner(id: &str) -> &str {
@@ -47,7 +48,11 @@ pub fn merged(texts: &[Text], rows: &[Row]) -> Vec<Row> {
     let renewed = |(text, found): (&Text, &Option<usize>)| {
         let mut row = found.map(|row| rows[row].clone()).unwrap_or_default();
         if row.translation.is_empty() {
-            (row.status, row.previous_source) = (status::NEW.into(), String::new());
+            row.status = status::NEW.into();
+            // The translator may have typed over the source.
+            if is_outdated(&row, text) && row.previous_source.is_empty() {
+                row.previous_source = row.source.clone().unwrap_or_default();
+            }
         } else if is_outdated(&row, text) {
             // The translation was made for the earliest source, if it has changed twice.
             if row.status != status::CHANGED || row.previous_source.is_empty() {
@@ -60,7 +65,7 @@ pub fn merged(texts: &[Text], rows: &[Row]) -> Vec<Row> {
         {
             row.status.clear();
         }
-        if row.status != status::CHANGED {
+        if row.status != status::CHANGED && row.status != status::NEW {
             row.previous_source.clear();
         }
         Row { id: text.id.clone(), source: Some(text.source.clone()), ..row }

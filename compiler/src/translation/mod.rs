@@ -69,12 +69,12 @@ pub fn translate(
         if !is_real(declared, pack, diagnostics) {
             continue;
         }
-        let rows = declared.files.iter().filter_map(|request| read(files, request, sources, diagnostics));
-        let mut report = texts::Language {
-            tag: declared.named.name.clone(),
-            rows: rows.flat_map(|file| file.rows).collect(),
-            ..Default::default()
-        };
+        let mut report = texts::Language { tag: declared.named.name.clone(), ..Default::default() };
+        for request in &declared.files {
+            let file = read(files, request, sources, diagnostics);
+            report.files.push((request.path.clone(), file.is_some()));
+            report.rows.extend(file.into_iter().flat_map(|file| file.rows));
+        }
         let mut language = untranslated(&declared.named, gathered.len(), diagnostics);
         fill(&mut language, &mut report, (pack, &gathered, &texts.entries), diagnostics);
         match languages.iter().position(|earlier| earlier.tag.eq_ignore_ascii_case(&language.tag)) {
@@ -134,6 +134,10 @@ fn fill(
             continue;
         }
         let is_changed = row.status == status::CHANGED || matching::is_outdated(row, &texts[position]);
+        // Where an id is only a position, another source may be another text altogether.
+        if is_changed && gathered[position].is_known_by_position {
+            continue;
+        }
         match icu::compile(&row.translation, &gathered[position], pack, &language.locale) {
             Ok(pattern) => {
                 language.patterns[position] = pattern;

@@ -69,6 +69,24 @@ highlights("a line and its condition", 'lines a {\n    line "{who.name} can\'t a
   "<": "keyword.operator",
 });
 
+highlights("barks", 'barks a {\n    line "Hi" { reply "b ?? c" "If not, {d.name}?" }\n}\nevent e { say f a }', {
+  barks: "storage.type",
+  reply: "keyword.control",
+  "??": "keyword.operator",
+  "If not, ": "string.quoted.double",
+  name: "variable.other.property",
+  say: "keyword.control",
+});
+
+highlights("a language and display texts", 'language pl sheet="in use"\ndisplay site {\n    end "World\'s end"\n}\ntag a', {
+  language: "storage.type",
+  "in use": "string.quoted.double",
+  display: "storage.type",
+  end: "variable.other",
+  "World's end": "string.quoted.double",
+  tag: "storage.type",
+});
+
 highlights("plain text", 'unlock a hint="Win or lose"\nactor b name="Jo and Al"\nconst (text)c "if only"\nscenario "not in 3"', {
   '"Win or lose"': "string.quoted.double",
   "Jo and Al": "string.quoted.double",

@@ -46,7 +46,11 @@ impl<'a> Numeral<'a> {
     }
 
     pub fn write(&self, language: &Language, into: &mut Vec<u8>) {
-        into.extend_from_slice(if self.sign == b"-" { array(language.minus) } else { self.sign });
+        into.extend_from_slice(match self.sign {
+            b"-" => array(language.minus),
+            b"+" => array(language.plus),
+            none => none,
+        });
         let mut left = self.whole.iter().filter(|byte| byte.is_ascii_digit()).count() as u32;
         let is_grouped = self.is_grouped && left >= language.last_group + language.least_first_group;
         for &digit in self.whole.iter().filter(|byte| byte.is_ascii_digit()) {

@@ -171,6 +171,11 @@ impl PackFiles {
         Ok(())
     }
 
+    /// Where a file that the compiler names is on disk.
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.join(name)
+    }
+
     pub fn display(&self, sources: &Sources, file: FileId) -> String {
         display(&self.folder, sources, file)
     }

@@ -67,9 +67,13 @@ impl Choices {
             if set.name != name && line.is_none() {
                 continue;
             }
-            let choice = line.and_then(|line| self.won.get(&(position, line))).or(self.latest.get(&position));
-            explanations.push(match choice {
+            let latest = self.latest.get(&position);
+            let won = line.and_then(|line| self.won.get(&(position, line)));
+            let earlier_win = won.filter(|won| latest.is_none_or(|latest| !Arc::ptr_eq(won, latest)));
+            explanations.extend(earlier_win.map(|choice| choice.explain(set, line, rules)));
+            explanations.push(match latest {
                 Some(choice) => choice.explain(set, line, rules),
+                None if won.is_some() => continue,
                 None => Explanation {
                     verdict: format!("`{}` has not been asked for a line yet", set.name),
                     reasons: Vec::new(),
