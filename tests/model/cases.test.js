@@ -77,3 +77,23 @@ test("a key below the lowest band gives that band, however an optional table is 
     assert.deepEqual(answer(compile(source).pack.world(0), { query: "low" }), { value: 4 }, cells);
   }
 });
+
+const remarks = (...lines) => pack("actor a", "barks remark {", ...lines, "}", "action speak { say self remark }");
+const lineSaid = (world) => answer(world, { send: "speak", args: { self: "a" } }).outcomes[0]?.args.line;
+
+test("a bark with no id gets one from its wording, wherever it stands", () => {
+  const [first, moved] = [['line "Hello."'], ['line "Never." when="now < 0"', 'line "Hello."']].map((lines) => lineSaid(compile(remarks(...lines)).pack.world(0)));
+  assert.match(first, /^remark-\w{8}$/);
+  assert.equal(moved, first);
+});
+
+test("an id is used once, in barks and lines together", () => {
+  const beside = (id) => codesIn(`${remarks('line "Hello." id=hello')}lines greeting { line "Hi." id=${id} }\n`);
+  assert.deepEqual(beside("hi"), []);
+  assert.notDeepEqual(beside("hello"), []);
+});
+
+test("`say` is refused behind the wall", () => {
+  const source = `${remarks('line "Hello."')}decision muse { option talk { then { say self remark } } }\n`;
+  assert.deepEqual(codesIn(source), ["knowledge-wall"]);
+});

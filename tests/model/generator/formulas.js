@@ -83,7 +83,7 @@ function declareLines(draft) {
     const [when, sure] = index > 0 && draft.chance(0.5) ? narrowing(scope) : [undefined, scope];
     const parts = draft.chance(0.5) ? templateParts(sure) : [literal(TEXT, "")];
     parts[0] = literal(TEXT, `${draft.fresh("line")} ${parts[0].value}`);
-    return { when, parts, priority: when ? draft.pick([0, 0, 1, 1, 2]) : 0 };
+    return { id: draft.maybe(0.4, () => draft.fresh("phrase")), when, parts, priority: when ? draft.pick([0, 0, 1, 1, 2]) : 0 };
   });
   draft.declare({ kind: "lines", name: draft.fresh("talk"), type: TEXT, ...head, lines: draft.shuffled(lines) });
 }

@@ -1,3 +1,4 @@
+import { declareDisplays } from "./barks.js";
 import { Draft } from "./draft.js";
 import { declareFormulas } from "./formulas.js";
 import { refreshMadeEnums } from "./made-enums.js";
@@ -21,6 +22,7 @@ export function generatePack(seed, { leak = 0, editable = false } = {}) {
   draft.leak = leak;
   declareFormulas(draft);
   declareRules(draft);
+  declareDisplays(draft);
   if (editable) declareSpares(draft);
 
   const ordered = draft.all(...ORDERED);

@@ -71,6 +71,7 @@ const STATEMENTS = {
   spawn: (statement) => words("spawn", statement.name, properties(statement, ["like"])),
   despawn: ({ who }) => words("despawn", code(who)),
   decide: ({ target, args: { self, ...args } }) => words("decide", code(self), target, fields(args)),
+  say: ({ target, args: { self, ...args }, writtenOnce }) => words("say", code(self), target, writtenOnce ? Object.keys(args) : fields(args)),
 };
 
 function stat(it) {
@@ -102,7 +103,14 @@ function reactions(it) {
 const event = (it) => (it.implied ? [] : node(words(it.kind, it.name, params(it)), [wasLines(it.params), statements([...(it.guards ?? []), ...it.body])]));
 const modifiers = (it) => it.modifiers.map((each) => words(each.target, `${each.effect}=${code(each.amount)}`, properties(each, ["when"])));
 const points = (all) => all.map(({ x, y }) => words("at", x, y));
-const line = (it) => words("line", quoted(printTemplate(it.parts)), properties(it, ["when"]), when(it.priority, `priority=${it.priority}`));
+const counts = (source, names) => names.flatMap((name) => (source[name] ? [`${name}=${source[name]}`] : []));
+
+/** A line of `lines` or `barks`, or a reply. */
+function line(it) {
+  const head = words(it.who ? ["reply", code(it.who)] : "line", quoted(printTemplate(it.parts)), it.id && `id=${quoted(it.id)}`, was(it));
+  const terms = [...fields(it.tests ?? {}), ...properties(it, ["when"]), ...counts(it, ["priority", "after", "cooldown"])];
+  return optionalNode(words(head, terms, flag(it, "once")), (it.replies ?? []).map(line));
+}
 
 const DECLARATIONS = {
   enum: (it) => members(words("enum", it.name), it.type.members, it),
@@ -120,6 +128,8 @@ const DECLARATIONS = {
   outcome: (it) => [words("outcome", it.name, params(it))],
   curve: (it) => node(words("curve", it.name), points(it.points)),
   lines: (it) => node(words("lines", it.name, params(it), flag(it, "pov")), it.lines.map(line)),
+  barks: (it) => node(words("barks", it.name, params(it), counts(it, ["cooldown"])), [wasLines(it.params), ...it.lines.map(line)]),
+  display: ({ type, entries }) => node(words("display", type.name), entries.map(({ member, text }) => words(member, quoted(text)))),
   def(it) {
     const head = words(it.view ? "view" : "def", typed(it), params(it), flag(it, "pov"));
     return it.steps.length > 0 ? node(head, [statements(it.steps), words("else", code(it.fallback))]) : [words(head, code(it.fallback))];
@@ -153,7 +163,7 @@ function extended(it) {
   const split = (part, least, print) => it[part]?.length > least && [whole({ ...it, [part]: it[part].slice(0, -1) }), node(head, print(it[part].slice(-1)))];
   if (it.kind === "enum") return [whole({ ...it, type: { members: it.type.members.slice(0, -1) } }), members(head, it.type.members.slice(-1), it)];
   return (
-    (it.kind === "lines" && split("lines", 1, (last) => last.map(line))) ||
+    split("lines", 1, (last) => last.map(line)) ||
     split("options", 1, (last) => last.map(option)) ||
     split("points", 2, points) ||
     split("rows", 1, (rows) => grid({ ...it, rows })) ||

@@ -1,6 +1,7 @@
 // Declares what changes the world: events, routines, decisions, reactions, rules and thresholds.
 
 import { ACTOR, BOOL, INT, TEXT, enumOf, isNumeric, optional } from "../types.js";
+import { declareBarks } from "./barks.js";
 import { arithmetic, compare, exact, happened, itemType, literal, narrowing, nearBound, numeric, place, setOf, variable } from "./expressions.js";
 import { SELF, signature } from "./formulas.js";
 import { fillReactions } from "./reactions.js";
@@ -99,6 +100,13 @@ function declareRule(draft, trigger) {
   return draft.declare({ kind: "on", id, trigger: trigger.name, params: trigger.params, when, body: block(sure, 1, 2) });
 }
 
+/** A rule on a set of barks, which often waits for one line. */
+function declareListener(draft, outcome) {
+  const rule = declareRule(draft, outcome);
+  const line = outcome.params.find(({ name }) => name === "line");
+  if (line) rule.when ??= compare("==", variable(line), { ...literal(line.type, draft.value(line.type)), bare: draft.chance(0.7) });
+}
+
 /** A decision whose timer waits long behind the wall, so that saves and despawns often meet one. */
 function declareDaydream(draft) {
   const routine = draft.declare({ kind: "routine", name: draft.fresh("echo"), params: [], stateless: true });
@@ -107,6 +115,15 @@ function declareDaydream(draft) {
   const only = { name: draft.fresh("choice"), lets: [], considerations: [{ reason: draft.fresh("motive"), weight: literal(INT, 1) }], body };
   const { name } = draft.declare({ kind: "decision", name: draft.fresh("daydream"), params: [SELF], lets: [], options: [only] });
   draft.declare({ kind: "action", name: `ask-${name}`, params: [SELF], guards: [], body: [{ op: "decide", target: name, args: { self: variable(SELF) } }] });
+}
+
+/** An event that only says some `lines`, so that a save often remembers which were used. */
+function declareRecital(draft, lines) {
+  const params = lines.params.map(({ type }) => ({ name: draft.fresh("p"), type }));
+  const args = Object.fromEntries(lines.params.map(({ name }, index) => [name, variable(params[index])]));
+  const words = { op: "call", type: TEXT, name: lines.name, args, order: Object.keys(args) };
+  const body = [{ op: "emit", target: "mused", args: { words, luck: literal(INT, 0) } }];
+  draft.declare({ kind: "event", name: draft.fresh("recite"), params, guards: [], body, recites: true });
 }
 
 export function declarePatch(draft) {
@@ -132,6 +149,7 @@ export function declareRules(draft) {
   routines("stateless", 1);
   routines("own", 1);
   const implicit = draft.several(1, 2, () => declareDecision(draft));
+  const barks = declareBarks(draft);
   routines("open", 2);
   for (const event of events) fillEvent(draft, event);
   for (const table of draft.all("reactions")) {
@@ -146,10 +164,14 @@ export function declareRules(draft) {
   );
   draft.several(1, 5, () => declareRule(draft, draft.pick([...draft.thinned(draft.all("event", "action", "outcome")), ...implicit])));
   draft.several(0, 2, () => declareRule(draft));
+  for (const outcome of draft.subset(barks)) declareListener(draft, outcome);
   for (const unlock of draft.all("unlock")) unlock.body = block(ruleScope(draft, []), 0, 2, 1);
   draft.several(1, 4, () => declareThreshold(draft));
   draft.several(0, 1, () => declarePatch(draft));
-  if (draft.editable) declareDaydream(draft);
+  if (draft.editable) {
+    declareDaydream(draft);
+    declareRecital(draft, draft.pick(draft.all("lines")));
+  }
   // These come last, so that no rule listens to them.
   draft.declare({ kind: "outcome", name: "mused", params: [{ name: "words", type: TEXT }, { name: "luck", type: INT }] });
   draft.declare({ kind: "outcome", name: "crossed", params: [{ name: "what", type: TEXT }, { name: "by", type: optional(ACTOR) }] });

@@ -53,12 +53,46 @@ function rowLine(draft, actors) {
   return event && callLine(draft, "send", event, actors);
 }
 
+/** Has someone speak, mostly with the arguments that one of the set's lines asks for. */
+export function promptLine(draft, actors) {
+  const prompt = draft.pick(draft.all("action").filter(({ prompts }) => prompts));
+  if (!prompt) return undefined;
+  const { tests } = draft.pick(draft.all("barks").find(({ name }) => name === prompt.prompts).lines);
+  const { send, args } = callLine(draft, "send", prompt, actors);
+  const asked = draft.subset(Object.entries(tests), 0.8).map(([name, { value }]) => [name, value]);
+  return { send, args: { ...args, ...Object.fromEntries(asked) } };
+}
+
+/** Abilities have no query of their own. */
+function displayLine(draft, actors) {
+  const block = draft.pick(draft.all("display").filter(({ type }) => type.name !== "ability"));
+  return block && { query: `display.${block.type.name}`, args: { of: draft.value(block.type, actors) } };
+}
+
+/** Mostly talk, among visitors who come and go while replies wait. */
+export function talkLine(draft, actors) {
+  const spawned = actors.filter((actor) => !draft.actorNames.includes(actor));
+  const asked = draft.all("stat", "fact").filter(({ keys, spare }) => keys.length === 0 && !spare);
+  const recital = draft.all("event").find(({ recites }) => recites);
+  return draft.first([
+    [recital ? 4 : 0, () => callLine(draft, "send", recital, actors)],
+    [10, () => promptLine(draft, [...actors, ...spawned, ...spawned])],
+    [2.5, () => ({ advance: draft.pick([1, 1, 1, 2, 3, 6]) })],
+    [2.5, () => setLine(draft, actors, draft.pick(asked))],
+    [spawned.length < 2 ? 3 : 0, () => spawnLine(draft, actors)],
+    [spawned.length > 0 ? 2.5 : 0, () => ({ despawn: draft.pick(spawned) })],
+    [2, () => goodLine(draft, actors)],
+  ]);
+}
+
 function goodLine(draft, actors) {
   const call = (verb, ...kinds) => callLine(draft, verb, draft.pick(draft.thinned(draft.all(...kinds))), actors);
   const spawned = actors.filter((actor) => !draft.actorNames.includes(actor));
   return draft.first([
     [10, () => call("send", "event", "action")],
     [4, () => rowLine(draft, actors)],
+    [3, () => promptLine(draft, actors)],
+    [0.4, () => displayLine(draft, actors)],
     [1.5, () => call("preview", "event", "action")],
     [4, () => call("query", "def", "value", "decision")],
     [0.7, () => ({ query: "unlocks" })],

@@ -89,6 +89,7 @@ export function declareState(draft) {
   });
   declareStat(draft, "stat", INT, 0);
   declareStat(draft, "fact", INT, 0);
+  declareStat(draft, "fact", draft.enums[0], 0);
   declareStat(draft, "stat", draft.pick([INT, NUMBER]), 1);
   declareStat(draft, "stat", draft.pick([draft.enums[0], optional(draft.enums[0])]), 0);
   declareStat(draft, draft.pick(["stat", "fact"]), listOf(draft.plainType()));

@@ -100,6 +100,7 @@ const SIMPLE = [
     return statement && { ...statement, ticks };
   }],
   [1.5, (scope) => (scope.walled ? undefined : invoke("decide", ["decision"], scope))],
+  [2, (scope) => (scope.walled ? undefined : invoke("say", ["barks"], scope))],
   [0.4, despawn],
   [8, (scope) => (scope.walled ? musing(scope) : undefined)],
   [5, (scope) => (scope.walled ? invoke("run", ["routine"], scope, (finished) => finished.body) : undefined)],

@@ -19,9 +19,12 @@ export class Rejected extends Error {
   }
 }
 
+/** Puts a file where a pack can name it with `from=`. */
+export const writeBeside = (name, text) => writeFileSync(join(folder, name), text);
+
 function tagalong(verb, source, ...options) {
   writeFileSync(sourceFile, source);
-  const result = spawnSync(process.env.TAGALONG ?? "tagalong", [verb, sourceFile, ...options], { encoding: "utf8" });
+  const result = spawnSync(process.env.TAGALONG ?? "tagalong", [...verb.split(" "), sourceFile, ...options], { encoding: "utf8" });
   if (result.error) throw result.error;
   return result;
 }
@@ -57,6 +60,25 @@ export function playstyleRun(source, style, seed) {
   const { status, stdout, stderr } = tagalong("sim", source, "--style", style, "--replay", `${seed}`);
   if (status !== 0) throw Object.assign(new Rejected([], stdout + stderr), { source });
   return jsonLines(stdout);
+}
+
+function csvRows(text) {
+  const rows = [[]];
+  for (const [, quoted, bare, end] of text.matchAll(/(?:"((?:[^"]|"")*)"|([^,\r\n]*))(,|\r?\n)/g)) {
+    rows.at(-1).push(bare ?? quoted.replaceAll('""', '"'));
+    if (end !== ",") rows.push([]);
+  }
+  return rows.slice(0, -1);
+}
+
+/** The rows that `tagalong text export` writes, by the names of their columns. */
+export function exportedTexts(source, language) {
+  const file = join(folder, "exported.csv");
+  rmSync(file, { force: true });
+  const { status, stdout, stderr } = tagalong("text export", source, "--language", language, "-o", file);
+  if (status !== 0) throw Object.assign(new Rejected([], stdout + stderr), { source });
+  const [header, ...rows] = csvRows(new TextDecoder().decode(readFileSync(file)));
+  return rows.map((cells) => Object.fromEntries(header.map((name, index) => [name, cells[index]])));
 }
 
 export function format(source) {

@@ -3,7 +3,7 @@
 import { emptyValue } from "../types.js";
 import { Trial } from "./trial.js";
 
-const SHORTENED = ["script", "declarations", "body", "otherwise", "guards", "steps", "lets", "options", "considerations", "modifiers", "lines", "rows", "stats", "tags"];
+const SHORTENED = ["script", "declarations", "body", "otherwise", "guards", "steps", "lets", "options", "considerations", "modifiers", "lines", "replies", "entries", "rows", "stats", "tags"];
 const DROPPED = ["when", "where", "by", "first", "rearm", "min", "max", "base", "like", "written"];
 
 const isNode = (value) => typeof value === "object" && value !== null;

@@ -2,6 +2,7 @@
 
 import { ACTOR } from "../types.js";
 import { Failure } from "./arithmetic.js";
+import { runReply } from "./barks.js";
 import { evaluate, holds } from "./expressions.js";
 import { isUnlocked } from "./formulas.js";
 import { bind, frame } from "./frame.js";
@@ -137,6 +138,12 @@ function attempt(world, rule, work) {
   }
 }
 
+function runTimer(world, { target, args, wall }) {
+  if (target.kind === "routine") runRoutine(world, target, args, wall);
+  else if (target.kind === "replies") runReply(world, target, args);
+  else runEvent(world, target, args);
+}
+
 function tick(world) {
   const now = ++world.state.now;
   const commits = [];
@@ -145,10 +152,9 @@ function tick(world) {
     commits.push(attempt(world, rule.id ?? `every ${rule.period}`, () => execute(rule.body, frame(world, `rule ${rule.id}`))));
   }
   for (let timer; (timer = world.state.timers.find(({ due }) => due === now)); ) {
-    const { target, args, wall } = timer;
     world.state.timers = world.state.timers.filter((other) => other !== timer);
     world.count("timers run");
-    commits.push(attempt(world, target.name, () => (target.kind === "routine" ? runRoutine(world, target, args, wall) : runEvent(world, target, args))));
+    commits.push(attempt(world, timer.target.name, () => runTimer(world, timer)));
   }
   if (!commits.includes(true)) attempt(world, null, () => {});
 }

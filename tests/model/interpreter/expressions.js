@@ -10,6 +10,9 @@ export const evaluate = (node, at) => FORMS[node.op](node, at);
 export const evaluateAll = (nodes, at) => nodes.map((node) => evaluate(node, at));
 export const holds = (condition, at) => !condition || at.world.witness(condition, evaluate(condition, at));
 
+/** The text that these parts make. */
+export const fillIn = (parts, at) => at.world.modest(parts.map((part) => at.world.show(evaluate(part, at), part.type)).join(""));
+
 /** Arguments run in the order that the parameters were declared; one left out is `none`. */
 export const evaluateArguments = (params, args, at) =>
   Object.fromEntries(params.map(({ name }) => [name, args[name] ? evaluate(args[name], at) : null]));
@@ -84,7 +87,7 @@ function gather(node, at) {
     any: () => some(true),
     all: () => !some(false),
     list: values,
-    join: () => values().join(node.separator),
+    join: () => values().map((value) => at.world.show(value, node.item.type)).join(node.separator),
     min: () => unlessEmpty(values(), (items) => Math.min(...items)),
     max: () => unlessEmpty(values(), (items) => Math.max(...items)),
     pick: () => unlessEmpty(values(), (items) => rollAmong(at, items)),
@@ -120,7 +123,7 @@ const FORMS = {
   field: (node, at) => evaluate(node.of, at)[node.name],
   record: (node, at) => evaluateArguments(node.type.fields, node.args, at),
   list: (node, at) => evaluateAll(node.items, at),
-  template: (node, at) => at.world.modest(evaluateAll(node.parts, at).join("")),
+  template: (node, at) => fillIn(node.parts, at),
   if: (node, at) => evaluate(evaluate(node.condition, at) ? node.yes : node.no, at),
   and: (node, at) => node.links.every((link) => evaluate(link, at)),
   or: (node, at) => node.links.some((link) => evaluate(link, at)),

@@ -1,10 +1,13 @@
+import { withReplies } from "./barks.js";
+
 /** The things in a declaration that can carry a `was`, the declaration among them. */
 export function renamableParts(declaration) {
-  const { kind, type, params, guards = [], options = [], rows } = declaration;
+  const { kind, type, params, guards = [], options = [], lines = [], rows } = declaration;
   return [
     ...(declaration.implied || kind === "retired" ? [] : [declaration]),
     ...(kind === "record" ? type.fields : []),
-    ...(["event", "action", "routine"].includes(kind) ? params.filter(({ name }) => name !== "self") : []),
+    ...(["event", "action", "routine", "barks"].includes(kind) ? params.filter(({ name }) => name !== "self") : []),
+    ...withReplies(lines),
     ...guards.filter(({ op }) => op === "require"),
     ...options.flatMap((option) => [option, ...option.considerations]),
     ...(kind === "reactions" ? rows.filter(({ implies }) => implies) : []),

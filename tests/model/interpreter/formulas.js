@@ -2,7 +2,7 @@
 
 import { NUMBER, isNumeric } from "../types.js";
 import { Failure, checked, clamp, minus, over, plus, times } from "./arithmetic.js";
-import { evaluate, evaluateAll, holds } from "./expressions.js";
+import { evaluate, evaluateAll, fillIn, holds } from "./expressions.js";
 import { behindWall, bind, drawsOf, frame } from "./frame.js";
 import { rollAmong } from "./rolls.js";
 
@@ -60,13 +60,14 @@ function curve({ points }, { names: { x } }) {
   return checked(plus(from.y, times(minus(to.y, from.y), share)), NUMBER);
 }
 
-/** Each generated line opens with words of its own, which no edit changes. */
-const openingOf = (line) => line.parts[0].value;
+/** A generated line with no id opens with words of its own, which no edit changes. */
+const identityOf = (line, world) => (line.id ? world.formerNames.oldest(line.id) : line.parts[0].value);
 
-function chooseLine(declared, priority, lines, { world, wall }) {
-  const draw = { world, rule: `lines ${declared.name}`, roller: null, wall };
+/** Draws among lines of one priority, or barks with one number of criteria. */
+export function drawLine(draw, priority, lines) {
+  const { world, wall } = draw;
   const topic = `${drawsOf(draw)} at priority ${priority}`;
-  const eligible = lines.map(openingOf);
+  const eligible = lines.map((line) => identityOf(line, world));
   let used = world.state.recall(topic, wall) ?? [];
   let fresh = eligible.filter((line) => !used.includes(line));
   if (fresh.length === 0) {
@@ -85,8 +86,8 @@ function lines(declared, at) {
     const peers = declared.lines.filter((line) => line.priority === priority);
     const eligible = peers.filter((line) => holds(line.when, at));
     if (eligible.length === 0) continue;
-    const line = peers.length === 1 ? peers[0] : chooseLine(declared, priority, eligible, at);
-    return at.world.modest(evaluateAll(line.parts, at).join(""));
+    const draw = { ...at, rule: `lines ${declared.name}`, roller: null };
+    return fillIn((peers.length === 1 ? peers[0] : drawLine(draw, priority, eligible)).parts, at);
   }
   throw new Error(`${declared.name} has no line without a condition`);
 }

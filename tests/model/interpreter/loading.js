@@ -105,7 +105,7 @@ function loadTimers(crossing) {
   const { saved, world } = crossing;
   world.state.timers = saved.state.timers.flatMap((timer) => {
     const { name, params } = timer.target;
-    const target = crossing.successor(name, "event", "action", "routine") ?? crossing.lose(name);
+    const target = crossing.successor(name, "event", "action", "routine", "replies") ?? crossing.lose(name);
     const args = target && crossing.unlessMisfit(name, () => crossing.fields(timer.args, params, target.params));
     return args ? [{ due: timer.due, target, args, wall: crossing.actors.get(timer.wall) ?? null }] : [];
   });

@@ -64,6 +64,10 @@ function query(world, { query: name, args }) {
   if (name === "unlocks") {
     return world.all("unlock").map(({ name: id, hint = "" }) => ({ id, unlocked: isUnlocked(world, id), hint, progress: progress(world, id) }));
   }
+  if (name.startsWith("display.")) {
+    const { type } = world.all("display").find((block) => name === `display.${block.type.name}`) ?? fail("unknown-query");
+    return world.show(acceptFields(world, args, [{ name: "of", type }]).of, type);
+  }
   if (name.endsWith(".scores")) {
     const decision = find(world, name.slice(0, -".scores".length), "unknown-query", "decision");
     return scoreOptions(world, decision, acceptFields(world, args, decision.params)).map(

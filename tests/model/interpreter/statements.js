@@ -1,4 +1,5 @@
 import { checked, equal, fail, plus } from "./arithmetic.js";
+import { say } from "./barks.js";
 import { choose, scoreOptions } from "./decisions.js";
 import { evaluate, evaluateAll, evaluateArguments, holds, locate, turnsOf } from "./expressions.js";
 import { behindWall, bind, frame, loopTurn } from "./frame.js";
@@ -95,6 +96,9 @@ const STATEMENTS = {
   },
   despawn({ who }, at) {
     at.world.despawn(evaluate(who, at));
+  },
+  say(statement, at) {
+    say(at.world, ...targetAndArguments(statement, at));
   },
   decide(statement, at) {
     const [decision, args] = targetAndArguments(statement, at);

@@ -1,4 +1,5 @@
 import { fail } from "./arithmetic.js";
+import { replyRoutines } from "./barks.js";
 import { boundNewcomers, withinBounds } from "./bounds.js";
 import { flagFacts } from "./flags.js";
 import { FormerNames } from "./former-names.js";
@@ -27,8 +28,9 @@ export class World {
   constructor(pack, seed) {
     this.pack = pack;
     this.seed = seed;
-    this.declarations = [...pack.declarations, ...flagFacts(pack)];
+    this.declarations = [...pack.declarations, ...flagFacts(pack), ...replyRoutines(pack)];
     this.byName = new Map(this.declarations.map((declaration) => [declaration.name, declaration]));
+    this.displays = new Map(this.all("display").flatMap(({ entries }) => entries.map(({ member, text }) => [member, text])));
     this.formerNames = new FormerNames(this);
     this.state = this.declaredState();
     boundNewcomers(this, [null, ...this.state.actors]);
@@ -57,6 +59,13 @@ export class World {
 
   all(...kinds) {
     return this.declarations.filter(({ kind }) => kinds.includes(kind));
+  }
+
+  /** A value as a text shows it. No generated name stands for two things. */
+  show(value, type) {
+    if (!["actor", "enum"].includes(type.kind) || !this.displays.has(value)) return value;
+    this.count("display texts shown");
+    return this.displays.get(value);
   }
 
   count(what, times = 1) {

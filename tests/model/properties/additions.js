@@ -14,7 +14,7 @@ const SPEAK = { op: "set", place: read("added-words"), value: { op: "call", name
 const UNSAID = line("unsaid", 9, compare("<", read("added-total"), literal(INT, 0)));
 
 /** Those whose place in the file means nothing. */
-const MOVABLE = ["event", "action", "routine", "outcome", "decision", "def", "lines", "table"];
+const MOVABLE = ["event", "action", "routine", "outcome", "decision", "def", "lines", "barks", "display", "table"];
 
 function withLine(declaration) {
   // The added line reads a fact, which lines that serve behind the wall may not.

@@ -18,7 +18,7 @@ export const agreement = {
     "reactions by stat", "reactions by tag", "reactions by actor", "rolls", "lines said", "spawns", "despawns", "writes clamped",
     "failures within advance", "errors: overflow", "errors: division-by-zero", "rolls of routines behind the wall", "handles shown",
     "progress towards a `<=`", "rows stopped by `once=`", "flags read as true", "flags read as false", "bare rows that meant an earlier table",
-    "rules on rows run", "rows queued by an expression", "errors: missing-row",
+    "rules on rows run", "rows queued by an expression", "errors: missing-row", "display texts shown", "replies said",
     ...["int", "bands", "pairs"].flatMap((sort) => [`cells in tables of ${sort}`, `gaps in tables of ${sort}`]),
     ...["stat", "optional stat", "actor", "tag"].map((sort) => `reactions by ${sort} in long tables`),
   ],

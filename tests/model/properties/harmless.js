@@ -47,7 +47,7 @@ function inOldNames(value, renamedFrom) {
 
 const SORTS = [
   "stat", "fact", "actor", "tag", "ability", "unlock", "threshold", "enum", "member", "record", "field", "event", "action", "routine", "parameter",
-  "on", "every", "lines", "reactions", "row", "decision", "option", "consideration", "guard's reason", "patch",
+  "on", "every", "lines", "barks", "line", "reactions", "row", "decision", "option", "consideration", "guard's reason", "patch",
 ];
 
 export const renames = {

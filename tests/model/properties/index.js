@@ -3,12 +3,14 @@
 
 export { additions } from "./additions.js";
 export { agreement } from "./agreement.js";
+export { barks, rewrites } from "./barks.js";
 export { batches } from "./batches.js";
 export { decimals } from "./decimals.js";
 export { against, edits } from "./edits.js";
 export { effects } from "./effects.js";
 export { formatting } from "./formatting.js";
 export { harmless, renames } from "./harmless.js";
+export { languages } from "./languages.js";
 export { merges } from "./merges.js";
 export { naming } from "./naming.js";
 export { numerals } from "./numerals.js";

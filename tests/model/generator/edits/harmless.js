@@ -9,7 +9,7 @@ function addComment(editor) {
 }
 
 /** The others have an order that rules can see. */
-const MOVABLE = ["event", "action", "routine", "outcome", "decision", "def", "lines", "table", "curve", "const", "enum", "record", "stat", "fact"];
+const MOVABLE = ["event", "action", "routine", "outcome", "decision", "def", "lines", "barks", "display", "table", "curve", "const", "enum", "record", "stat", "fact"];
 
 function moveDeclaration(editor) {
   const declaration = editor.pick(editor.all(...MOVABLE).filter((each) => !hasComputedBound(each)));

@@ -6,6 +6,7 @@ const FIXED_NAMES = ["crossed", "mused", "me", "happened"];
 
 function sortOf(part, declaration) {
   if (part === declaration) return part.kind;
+  if (part.parts) return "line";
   if (part.reason) return part.op === "require" ? "guard's reason" : "consideration";
   return { record: "field", decision: "option", reactions: "row" }[declaration.kind] ?? "parameter";
 }
@@ -28,7 +29,7 @@ export function namedThings(declarations) {
 export function renameTo(editor, { name, sort, setWas }, formerNames) {
   // The closing letter keeps one new name from being the start of another, also inside a text.
   const newName = `${editor.fresh("renamed")}x`;
-  const mention = new RegExp(`^${name}(?=$|\\?|\\.\\.\\.|-choice|-reason|-trigger)`);
+  const mention = new RegExp(`^${name.replaceAll(".", "\\.")}(?=$|\\?|\\.\\.\\.|-choice|-reason|-trigger|-line)`);
   setWas(undefined);
   // A `retired` line goes on naming what old saves hold.
   const retiredNames = editor.all("retired").map(({ target }) => target);
@@ -52,12 +53,13 @@ function pickThing(editor, wanted = () => true) {
 
 const hasBeenRenamed = ({ was }) => was?.length > 0;
 
-function rename(editor) {
-  const thing = editor.maybe(0.3, () => pickThing(editor, hasBeenRenamed)) ?? pickThing(editor);
+function rename(editor, thing = editor.maybe(0.3, () => pickThing(editor, hasBeenRenamed)) ?? pickThing(editor)) {
   renameTo(editor, thing, [...(thing.was ?? []), thing.name]);
   editor.note(`${thing.sort} renamed`);
   if (hasBeenRenamed(thing)) editor.note("renamed a second time");
 }
+
+const isSpoken = ({ sort, name }) => ["line", "barks", "lines"].includes(sort) || name.startsWith("cue");
 
 function renameWithoutWas(editor) {
   renameTo(editor, pickThing(editor), undefined);
@@ -72,4 +74,5 @@ function renameAndForgetTheOldest(editor) {
 }
 
 export const RENAMES = [rename];
+export const SPOKEN_RENAMES = [(editor) => rename(editor, pickThing(editor, isSpoken))];
 export const CARELESS_RENAMES = [renameWithoutWas, renameWithoutWas, renameAndForgetTheOldest];
