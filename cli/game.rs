@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use tagalong_files::{Output, Usage, read_argument};
-use tagalong_runtime::Error;
+use tagalong_runtime::{Error, World};
 use tagalong_session::{Rules, Session, words};
 
 const LONGEST_LINE: usize = 16 << 20;
@@ -20,6 +20,10 @@ pub struct Start {
     /// Go on from a save.
     #[arg(long, value_name = "FILE")]
     load: Option<PathBuf>,
+
+    /// Load a save even if it has used an add-on that is missing, and say what went.
+    #[arg(long)]
+    pub drop_missing: bool,
 
     /// Write a save at the end.
     #[arg(long, value_name = "FILE")]
@@ -67,8 +71,24 @@ impl Start {
         self.load.iter().chain(&self.save).cloned().collect()
     }
 
-    pub fn read(&self) -> Result<Option<Vec<u8>>> {
-        self.load.as_ref().map(|path| read_argument(path, tagalong_runtime::SAVE_BYTES)).transpose()
+    /// Loads the save, if there is one. Gives whether there is.
+    pub fn load_into(&self, world: &mut World) -> Result<bool> {
+        let Some(path) = &self.load else { return Ok(false) };
+        let save = read_argument(path, tagalong_runtime::SAVE_BYTES)?;
+        let dropped =
+            if self.drop_missing { world.load_dropping_missing(&save) } else { world.load(&save).map(|()| Vec::new()) };
+        let with_advice = |error: Error| match error.code.as_str() {
+            "missing-add-on" => Error {
+                message: format!("{error}; give it by `--with`, or lose its part by `--drop-missing`"),
+                ..error
+            },
+            _ => error,
+        };
+        // Standard output may belong to a protocol.
+        for thing in dropped.map_err(with_advice).with_context(|| format!("cannot load `{}`", path.display()))? {
+            writeln!(io::stderr(), "Dropped the {thing}.")?;
+        }
+        Ok(true)
     }
 
     pub fn keep(&self, session: &mut Session) -> Result<()> {
@@ -99,9 +119,7 @@ impl Game {
         }
         self.start.spare_another_game()?;
         let mut session = Session::new(rules, self.start.seed)?;
-        if let Some((path, save)) = self.start.load.as_ref().zip(self.start.read()?) {
-            session.world.load(&save).with_context(|| format!("cannot load `{}`", path.display()))?;
-        }
+        self.start.load_into(&mut session.world)?;
         let create =
             |path: &PathBuf| File::create_new(path).with_context(|| format!("cannot record to `{}`", path.display()));
         let recording = self.record.as_ref().map(create).transpose()?;

@@ -4,17 +4,42 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use tagalong_compiler::Options;
-use tagalong_files::PackFiles;
+use tagalong_files::{PackFiles, Selection};
 use tagalong_runtime::Manifest;
 use tagalong_session::{Opened, Rules, is_component};
 
 use crate::print::{Printer, summary};
+
+#[derive(clap::Args)]
+pub struct AddOns {
+    /// Add an add-on: its folder, its one `.kdl` file, or its bundle. Give this once for each.
+    #[arg(long, value_name = "ADD-ON")]
+    with: Vec<PathBuf>,
+
+    /// The game that the pack is an add-on for, in place of its `game=`.
+    #[arg(long, value_name = "PATH")]
+    game: Option<PathBuf>,
+}
+
+impl AddOns {
+    pub fn and(&self, pack: &Path) -> Selection {
+        Selection { pack: pack.into(), with: self.with.clone(), game: self.game.clone() }
+    }
+
+    /// An older version of the pack. One that is built has its add-ons inside.
+    pub fn against(&self, old: &Path) -> Selection {
+        if is_component(old) { old.into() } else { self.and(old) }
+    }
+}
 
 /// A pack's sources, for a command that can be repeated as they change.
 #[derive(clap::Args)]
 pub struct Sources {
     /// A `.kdl` file, or a folder with a `pack.kdl`.
     pub pack: PathBuf,
+
+    #[command(flatten)]
+    pub add_ons: AddOns,
 
     /// Fail on warnings too.
     #[arg(long)]
@@ -29,7 +54,7 @@ impl Sources {
     /// `work` gives the files that it read, and whether all went well.
     pub fn each_time(&self, printer: Printer, work: impl Fn(PackFiles) -> Result<(PackFiles, bool)>) -> Result<bool> {
         loop {
-            let (files, went_well) = work(PackFiles::find(&self.pack)?)?;
+            let (files, went_well) = work(PackFiles::open(&self.add_ons.and(&self.pack))?)?;
             if !self.watch {
                 return Ok(went_well);
             }
@@ -55,8 +80,8 @@ impl Sources {
 }
 
 /// Loads a built component, or compiles a pack and prints its diagnostics.
-pub fn open(path: &Path, options: Options, printer: Printer) -> Result<Opened> {
-    report(Rules::open(path, options)?, printer)
+pub fn open(packs: &Selection, options: Options, printer: Printer) -> Result<Opened> {
+    report(Rules::select(packs, options)?, printer)
 }
 
 pub fn report(opened: Opened, printer: Printer) -> Result<Opened> {
@@ -67,11 +92,12 @@ pub fn report(opened: Opened, printer: Printer) -> Result<Opened> {
 }
 
 /// Of a built component or a pack.
-pub fn manifest(path: &Path, printer: Printer) -> Result<Manifest> {
+pub fn manifest(packs: &Selection, printer: Printer) -> Result<Manifest> {
+    let path = &packs.pack;
     let manifest = if is_component(path) {
-        Rules::open(path, Options::default())?.rules.map(|rules| rules.manifest().clone())
+        Rules::select(packs, Options::default())?.rules.map(|rules| rules.manifest().clone())
     } else {
-        let files = PackFiles::find(path)?;
+        let files = PackFiles::open(packs)?;
         let compilation = tagalong_compiler::compile(&files, Options::default());
         if compilation.has_errors() {
             printer.diagnostics(&files, &compilation)?;

@@ -177,6 +177,8 @@ descriptors! {
         pub files: Slice,
         /// Texts such as `stat old-name`.
         pub retired: Slice,
+        /// Texts: the name of each add-on, and then its version.
+        pub add_ons: Slice,
         pub rows: u32,
         pub row_size: u32,
         /// The offset of the bytes that end an actor's row: one for each tag, and then the slots' origins.

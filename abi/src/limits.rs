@@ -26,5 +26,6 @@ pub const RESULT_NUMBERS: u32 = 2 << 20;
 pub const REPLY_NUMBERS: u32 = 16 << 20;
 /// Actors that one call may despawn.
 pub const DESPAWNS: usize = 1_000_000;
+pub const ADD_ONS: usize = 500;
 /// Keys of one stat.
 pub const KEYS: usize = 3;

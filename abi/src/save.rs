@@ -3,8 +3,13 @@
 use crate::hash;
 
 pub const MAGIC: &[u8] = b"TAGALONG";
-/// The format that is written. Every earlier one must stay readable.
-pub const FORMAT: u64 = 2;
+/// The newest format, which lists a pack's add-ons. Every earlier one must stay readable.
+pub const FORMAT: u64 = 3;
+/// What a pack with no add-ons writes.
+pub const FORMAT_WITHOUT_ADD_ONS: u64 = 2;
+
+/// How the name of the fact ends that says which of a table's rows have happened.
+pub const HAPPENED: &str = ".happened";
 
 /// The byte that starts a value.
 pub mod mark {

@@ -22,6 +22,9 @@ pub struct Agent {
     /// A pack, or a built `.wasm`.
     pack: PathBuf,
 
+    #[command(flatten)]
+    add_ons: packs::AddOns,
+
     /// An OpenAI-compatible endpoint, up to `/v1`. Its key is read from TAGALONG_API_KEY.
     #[arg(long, requires = "model", required_unless_present = "script")]
     url: Option<String>,
@@ -88,8 +91,8 @@ impl Agent {
         // A transcript's first line says how its game began.
         let start =
             script.as_mut().and_then(|lines| lines.next_if(|line| line.get("seed").is_some())).unwrap_or_default();
-        let opened = packs::open(&self.pack, Options::default(), printer)?;
-        let mut table = Table::new(&self.pack, opened, start["seed"].as_u64().unwrap_or(self.seed), None)?;
+        let opened = packs::open(&self.add_ons.and(&self.pack), Options::default(), printer)?;
+        let mut table = Table::new(&self.pack, opened, start["seed"].as_u64().unwrap_or(self.seed), |_| Ok(false))?;
         let (mut player, turns): (Box<dyn Player>, _) = match script {
             Some(lines) => (Box::new(Script(lines)), u64::MAX),
             None => (Box::new(self.model(&table)?), 100),

@@ -12,6 +12,9 @@ pub struct Bindings {
     /// A pack, or a built `.wasm`.
     pack: PathBuf,
 
+    #[command(flatten)]
+    add_ons: packs::AddOns,
+
     #[arg(long, value_parser = tagalong_bindings::LANGUAGES)]
     lang: String,
 
@@ -22,7 +25,7 @@ pub struct Bindings {
 
 impl Bindings {
     pub fn run(&self, printer: Printer) -> Result<bool> {
-        let code = tagalong_bindings::generate(&packs::manifest(&self.pack, printer)?, &self.lang)?;
+        let code = tagalong_bindings::generate(&packs::manifest(&self.add_ons.and(&self.pack), printer)?, &self.lang)?;
         match &self.output {
             Some(path) => Output::BINDINGS.write(path, code.as_bytes())?,
             None => io::stdout().write_all(code.as_bytes())?,

@@ -30,7 +30,11 @@ pub struct Check {
 
 impl Check {
     pub fn run(&self, printer: Printer) -> Result<bool> {
-        let old = self.against.iter().map(|old| packs::manifest(old, printer)).collect::<Result<Vec<_>>>()?;
+        let old = self
+            .against
+            .iter()
+            .map(|old| packs::manifest(&self.sources.add_ons.against(old), printer))
+            .collect::<Result<Vec<_>>>()?;
         self.sources.each_time(printer, |mut files| {
             if self.fix {
                 fix(&mut files, printer)?;
@@ -72,7 +76,10 @@ fn fix(files: &mut PackFiles, printer: Printer) -> Result<()> {
             .filter_map(|diagnostic| diagnostic.fix.as_ref())
             .filter(|fix| fix.is_certain)
             .collect();
-        fixes.retain(|fix| compilation.sources[fix.span.file].path.ends_with(".kdl"));
+        fixes.retain(|fix| {
+            compilation.sources[fix.span.file].path.ends_with(".kdl")
+                && files.may_edit(&compilation.sources, fix.span.file)
+        });
         // A fix that is asked for again where it was made did not mend anything, so all begins anew without it.
         let place = |fix: &Fix| {
             (fix.span.file, compilation.sources[fix.span.file].position(fix.span.start), fix.replacement.clone())
@@ -103,7 +110,7 @@ fn fix(files: &mut PackFiles, printer: Printer) -> Result<()> {
     }
     for (path, count) in counts {
         let text = files.unsaved.remove(&files.identity(&path)).unwrap_or_default();
-        let path = files.folder.join(path);
+        let path = files.path(&path);
         if is_read_only(&path) {
             printer.read_only(&path)?;
             continue;

@@ -3,7 +3,9 @@
 mod agent;
 mod bindings;
 mod build;
+mod bundle;
 mod check;
+mod eject;
 mod explain;
 mod fmt;
 mod inspect;
@@ -50,6 +52,10 @@ pub enum Command {
     Text(text::Text),
     /// Compile a pack to a WebAssembly component.
     Build(build::Build),
+    /// Put a game or an add-on in one file, to be linked on the player's machine.
+    Bundle(bundle::Bundle),
+    /// Copy a built-in library into a pack, to change it there.
+    Eject(eject::Eject),
     /// Print a save or a component readably.
     Inspect(inspect::Inspect),
     /// Write typed host code for a pack's events, outcomes and queries.
@@ -82,6 +88,8 @@ impl Command {
             Self::Replay(replay) => replay.run(printer),
             Self::Text(text) => text.run(printer),
             Self::Build(build) => build.run(printer),
+            Self::Bundle(bundle) => bundle.run(printer),
+            Self::Eject(eject) => eject.run(printer),
             Self::Inspect(inspect) => inspect.run(printer),
             Self::Sim(sim) => sim.run(printer),
             Self::Reach(reach) => reach.run(printer),

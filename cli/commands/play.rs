@@ -24,12 +24,15 @@ pub struct Play {
     pack: PathBuf,
 
     #[command(flatten)]
+    add_ons: packs::AddOns,
+
+    #[command(flatten)]
     game: Game,
 }
 
 struct Table<'a> {
     playing: Playing<'a>,
-    pack: &'a Path,
+    drops_missing: bool,
     files: PackFiles,
     printer: Printer,
     /// The saves that this game has come from or gone to, which `/save` may replace.
@@ -43,7 +46,7 @@ fn traced() -> Options<'static> {
 impl Play {
     pub fn run(&self, printer: Printer) -> Result<bool> {
         self.game.start.spare_an_old_save()?;
-        let opened = packs::open(&self.pack, traced(), printer)?;
+        let opened = packs::open(&self.add_ons.and(&self.pack), traced(), printer)?;
         let Some(rules) = opened.rules else { return Ok(false) };
         printer.remark(&format!(
             "{} {}. `/help` lists what you can do.",
@@ -51,7 +54,13 @@ impl Play {
             rules.manifest().version
         ))?;
         let (playing, own_saves) = (self.game.begin(rules)?, self.game.start.files());
-        let table = Mutex::new(Table { playing, pack: &self.pack, files: opened.files, printer, own_saves });
+        let table = Mutex::new(Table {
+            playing,
+            drops_missing: self.game.start.drop_missing,
+            files: opened.files,
+            printer,
+            own_saves,
+        });
         let (sender, receiver) = mpsc::channel();
         if self.game.start.saves() {
             let sender = sender.clone();
@@ -159,7 +168,7 @@ impl Table<'_> {
     }
 
     fn reload(&mut self) -> Result<()> {
-        let reloaded = packs::open(self.pack, traced(), Printer::TEXT).and_then(|opened| {
+        let reloaded = packs::open(&self.files.selection().clone(), traced(), Printer::TEXT).and_then(|opened| {
             self.files = opened.files;
             Ok(self.playing.session.reload(opened.rules.ok_or(anyhow::anyhow!("they have errors"))?)?)
         });
@@ -180,7 +189,8 @@ impl Table<'_> {
     }
 
     fn load(&mut self, path: PathBuf) -> Result<Answer> {
-        let answer = self.playing.session.play(&Call::Load(read_argument(&path, tagalong_runtime::SAVE_BYTES)?));
+        let call = if self.drops_missing { Call::LoadDroppingMissing } else { Call::Load };
+        let answer = self.playing.session.play(&call(read_argument(&path, tagalong_runtime::SAVE_BYTES)?));
         if !matches!(answer, Answer::Error(_)) {
             self.own_saves.push(path);
         }

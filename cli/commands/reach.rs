@@ -17,6 +17,9 @@ pub struct Reach {
     /// A `.kdl` file, or a folder with a `pack.kdl`.
     pack: PathBuf,
 
+    #[command(flatten)]
+    add_ons: packs::AddOns,
+
     /// An expression, as in a scenario's `check`.
     condition: String,
 
@@ -39,7 +42,7 @@ pub struct Reach {
 
 impl Reach {
     pub fn run(self, printer: Printer) -> Result<bool> {
-        let mut files = PackFiles::find(&self.pack)?;
+        let mut files = PackFiles::open(&self.add_ons.and(&self.pack))?;
         files.add("(the condition)", &format!("def (bool){GOAL} {}\n", scenario::quoted(&self.condition)));
         let Some(rules) =
             packs::report(Rules::compile(files, Options { with_scenarios: true, ..Options::default() })?, printer)?

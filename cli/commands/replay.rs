@@ -16,6 +16,9 @@ pub struct Replay {
     /// A pack, or a built `.wasm`.
     pack: PathBuf,
 
+    #[command(flatten)]
+    add_ons: packs::AddOns,
+
     /// Made with `--record`, or by a host.
     recording: PathBuf,
 
@@ -30,7 +33,9 @@ impl Replay {
             let (number, line) = line?;
             Ok((number, line.and_then(|line| Entry::parse(&line)).with_context(|| format!("line {number}"))?))
         });
-        let Some(rules) = packs::open(&self.pack, Options::default(), printer)?.rules else { return Ok(false) };
+        let Some(rules) = packs::open(&self.add_ons.and(&self.pack), Options::default(), printer)?.rules else {
+            return Ok(false);
+        };
         if let Some(name) = &self.scenario {
             let text = as_scenario(&rules, entries, name)?;
             return printer.say(|| text.trim_end().into(), json!({"scenario": text})).map(|()| true);

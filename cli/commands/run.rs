@@ -17,6 +17,9 @@ pub struct Run {
     /// A pack, or a built `.wasm`.
     pack: PathBuf,
 
+    #[command(flatten)]
+    add_ons: packs::AddOns,
+
     /// One call to a line, as JSON; `-` is standard input.
     #[arg(long, value_name = "FILE")]
     script: PathBuf,
@@ -68,7 +71,7 @@ impl Run {
         let script = game::lines(&self.script)?;
         let options =
             Options { instrument: if self.trace { Instrument::Trace } else { Instrument::Off }, ..Options::default() };
-        let Some(rules) = packs::open(&self.pack, options, printer)?.rules else { return Ok(false) };
+        let Some(rules) = packs::open(&self.add_ons.and(&self.pack), options, printer)?.rules else { return Ok(false) };
         let (mut playing, mut all_worked) = (self.game.begin(rules)?, true);
         for line in script {
             let (number, line) = line?;

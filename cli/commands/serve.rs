@@ -16,6 +16,9 @@ pub struct Hosted {
     pack: PathBuf,
 
     #[command(flatten)]
+    add_ons: packs::AddOns,
+
+    #[command(flatten)]
     start: Start,
 
     /// Milliseconds to a tick while anyone plays. With 0, time moves only as players act [default: 250; for `mcp`, 0]
@@ -36,8 +39,8 @@ pub struct Serve {
 impl Hosted {
     fn table(&self, printer: Printer) -> Result<Table> {
         self.start.spare_an_old_save()?;
-        let save = self.start.read()?;
-        Table::new(&self.pack, packs::open(&self.pack, Table::options(), printer)?, self.start.seed, save.as_deref())
+        let opened = packs::open(&self.add_ons.and(&self.pack), Table::options(), printer)?;
+        Table::new(&self.pack, opened, self.start.seed, |world| self.start.load_into(world))
     }
 
     fn tick(&self, default: u64) -> Option<Duration> {

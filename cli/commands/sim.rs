@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 use tagalong_compiler::playstyle::Playstyle;
-use tagalong_files::{Output, PackFiles, Usage};
+use tagalong_files::{Output, PackFiles, Selection, Usage};
 use tagalong_session::{Rules, words};
 use tagalong_sim::Plan;
 use tagalong_sim::report::{Heard, Milestone, StyleReport, percent, rounded};
@@ -19,6 +19,9 @@ const MOST_PRINTED: usize = 8;
 pub struct Sim {
     /// A `.kdl` file, or a folder with a `pack.kdl`.
     pack: PathBuf,
+
+    #[command(flatten)]
+    add_ons: packs::AddOns,
 
     /// Play only this playstyle.
     #[arg(long, value_name = "NAME")]
@@ -60,11 +63,12 @@ pub struct Sim {
     replay: Option<u64>,
 }
 
-fn open(path: &Path, printer: Printer) -> Result<Option<Rules>> {
+fn open(packs: &Selection, printer: Printer) -> Result<Option<Rules>> {
+    let path = &packs.pack;
     if tagalong_session::is_component(path) {
         return Err(Usage(format!("`{}` holds no playstyles; `sim` needs the pack's sources", path.display())).into());
     }
-    Ok(packs::report(Rules::compile(PackFiles::find(path)?, tagalong_sim::options())?, printer)?.rules)
+    Ok(packs::report(Rules::compile(PackFiles::open(packs)?, tagalong_sim::options())?, printer)?.rules)
 }
 
 fn styles<'a>(rules: &'a Rules, path: &Path, wanted: Option<&str>) -> Result<Vec<&'a Playstyle>> {
@@ -91,7 +95,7 @@ impl Sim {
     pub fn run(&self, printer: Printer) -> Result<bool> {
         self.report.iter().try_for_each(|path| Output::REPORT.check(path).map(drop))?;
         self.csv.iter().try_for_each(|path| Output::FIGURES.check(path).map(drop))?;
-        let Some(rules) = open(&self.pack, printer)? else { return Ok(false) };
+        let Some(rules) = open(&self.add_ons.and(&self.pack), printer)? else { return Ok(false) };
         let chosen = styles(&rules, &self.pack, self.style.as_deref())?;
         if let Some(name) =
             self.stats.iter().find(|name| rules.manifest().state.iter().all(|state| state.name != **name))
@@ -105,7 +109,7 @@ impl Sim {
             return lines.try_for_each(|line| printer.say(|| words::to_json(&line), &line)).map(|()| true);
         }
         let old = match &self.against {
-            Some(path) => match open(path, printer)? {
+            Some(path) => match open(&self.add_ons.and(path), printer)? {
                 Some(old) => Some((old, path)),
                 None => return Ok(false),
             },

@@ -76,8 +76,13 @@ impl Test {
                 printer,
             )?);
         }
+        let packs = &rules.sources().packs;
         for style in &output.playstyles {
-            for balance in style.balances.iter().filter(|balance| is_chosen(&balance.name)) {
+            for balance in style
+                .balances
+                .iter()
+                .filter(|balance| is_chosen(&balance.name) && packs.concerns(balance.span.file.pack))
+            {
                 let verdict = tagalong_sim::weigh(rules, style, balance)?;
                 let name = format!("{}: {} ({})", style.name, balance.name, verdict.found);
                 let failure = (!verdict.holds).then(|| Failure {
@@ -107,6 +112,7 @@ impl Test {
             .iter()
             .zip(flags)
             .filter(|(point, _)| self.libraries || !rules.sources()[point.span.file].is_library)
+            .filter(|(point, _)| rules.sources().packs.concerns(point.span.file.pack))
             .collect();
         counted.sort_by_key(|(point, _)| point.span);
         printer.remark("")?;

@@ -51,6 +51,10 @@ codes! {
         RollNotAllowed "roll-not-allowed"
         KnowledgeWall "knowledge-wall"
         BadTranslation "bad-translation"
+        Private "private"
+        WrongGame "wrong-game"
+        MissingAddOn "missing-add-on"
+        AddOnConflict "add-on-conflict"
         BreaksSaves "breaks-saves"
     }
     warnings {
@@ -217,6 +221,10 @@ impl Diagnostics {
 
     pub fn has_errors(&self) -> bool {
         self.list.iter().any(|diagnostic| !diagnostic.code.is_warning())
+    }
+
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Diagnostic> {
+        self.list.iter_mut()
     }
 
     pub fn retain(&mut self, keep: impl FnMut(&Diagnostic) -> bool) {

@@ -28,6 +28,7 @@ macro_rules! index {
     )+};
 }
 
+mod bundle;
 mod compatibility;
 mod diagnostic;
 mod emit;
@@ -38,6 +39,7 @@ mod lints;
 mod lower;
 mod model;
 pub mod outline;
+pub mod packs;
 pub mod playstyle;
 mod resolve;
 pub mod scenario;
@@ -49,6 +51,7 @@ mod translation;
 mod typed;
 mod typing;
 
+pub use bundle::Bundle;
 pub use diagnostic::{Code, Diagnostic, Fix, Report, nearest};
 pub use emit::KERNEL;
 pub use ir::HEADING as IR_HEADING;
@@ -56,7 +59,8 @@ pub use outline::{Outline, ReactionTable, Symbol};
 pub use source::{FileId, Position, Source, Sources, Span};
 pub use syntax::cursor::{Cursor, OpenLine, Spot};
 pub use syntax::expression::is_name;
-pub use syntax::load::{Files, MemoryFiles, decode};
+pub use syntax::files::{Files, MemoryFiles, OUTSIDE, decode};
+pub use syntax::heading::Heading;
 pub use syntax::mending::close_what_is_open;
 pub use syntax::tree::is_in_a_name;
 pub use tagalong_wit::manifest::Manifest;
@@ -121,7 +125,9 @@ impl Compilation {
 pub fn compile(files: &dyn Files, options: Options) -> Compilation {
     on_a_deep_stack(&|| {
         let (mut compilation, mut diagnostics) = (Compilation::default(), Diagnostics::default());
-        compilation.output = run_phases(files, options, &mut compilation, &mut diagnostics);
+        let files = syntax::files::Confined::new(files);
+        compilation.output = run_phases(&files, options, &mut compilation, &mut diagnostics);
+        lints::name_conflicts(&compilation.sources, &mut diagnostics);
         let diagnostics = syntax::sheets::messages::gather(diagnostics.into_sorted(), &compilation.sources);
         Compilation { diagnostics, ..compilation }
     })
@@ -134,13 +140,13 @@ fn run_phases(
     diagnostics: &mut Diagnostics,
 ) -> Option<Output> {
     let Compilation { sources, outline, texts, .. } = compilation;
-    let loaded = syntax::load::load(files, sources, diagnostics);
+    let loaded = syntax::load::load(files, sources, diagnostics)?;
     let of_syntax = diagnostics.len();
     let mut reader = resolve::Reader { sources, diagnostics, outline, doubtful: loaded.doubtful };
     let resolved = resolve::resolve(&loaded.nodes, files, &mut reader);
     let of_sheets = reader.diagnostics.len();
     let pack = typing::check(&resolved, reader, options.texts_only);
-    lints::errors(&pack, sources, diagnostics);
+    lints::errors(&pack, outline, sources, diagnostics);
     if resolved.lacks_members {
         diagnostics.withdraw(of_sheets, syntax::load::Gap::Anything.explains());
     }
@@ -226,6 +232,17 @@ pub fn format(path: &str, text: &str) -> Result<String, Box<Compilation>> {
         }
         Ok(syntax::format::format(text))
     })
+}
+
+/// `None` for a pack that is no add-on.
+pub fn heading(files: &dyn Files) -> Option<Heading> {
+    on_a_deep_stack(&|| syntax::heading::heading(files))
+}
+
+/// The source of a library that is built in, as a file for a pack to own.
+pub fn ejected(library: &str) -> Option<String> {
+    let (name, text) = tagalong_rules::LIBRARIES.iter().find(|(name, _)| *name == library)?;
+    Some(format!("{} {name}\n\n{text}", schema::Prefix::Library.word()))
 }
 
 pub fn is_language_tag(tag: &str) -> bool {

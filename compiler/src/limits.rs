@@ -2,6 +2,9 @@
 
 pub const FILE_BYTES: usize = 16 << 20;
 pub const FILES: usize = 2000;
+pub const ADD_ONS: usize = tagalong_abi::limits::ADD_ONS;
+/// The files in a bundle, once unpacked.
+pub const BUNDLE_BYTES: usize = 256 << 20;
 /// Blocks inside blocks, or brackets inside brackets.
 pub const NESTING: usize = 64;
 pub const EXPRESSION_BYTES: usize = 16 << 10;

@@ -52,6 +52,7 @@ pub struct Symbol {
     pub extents: Vec<Span>,
     /// The warnings that its `allow=` names.
     pub allowed: Vec<String>,
+    pub is_private: bool,
 }
 
 impl Symbol {
@@ -66,6 +67,7 @@ impl Symbol {
             head: named.span,
             extents: Vec::new(),
             allowed: Vec::new(),
+            is_private: false,
         }
     }
 }

@@ -2,8 +2,13 @@
 
 use std::sync::Arc;
 
+use crate::packs::{PackId, Packs, SEPARATOR};
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct FileId(pub u32);
+pub struct FileId {
+    pub index: u32,
+    pub pack: PackId,
+}
 
 /// A range of bytes in one file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -30,11 +35,14 @@ impl Span {
 
 #[derive(Clone, Debug)]
 pub struct Source {
-    /// Relative to the pack's folder, with `/` between its parts.
+    /// Relative to the pack's folder, with `/` between its parts. An add-on's starts with its name and `::`.
     pub path: String,
     pub text: Arc<str>,
-    /// Built into the compiler.
+    /// Built into the compiler, or a file that starts with a `library` line.
     pub is_library: bool,
+    /// A `use` has brought it in from outside the pack.
+    pub(crate) is_outside: bool,
+    pack: PackId,
     /// For a workbook: the name of the sheet that was read.
     pub tab: Option<String>,
     line_starts: Vec<usize>,
@@ -50,6 +58,11 @@ pub struct Position {
 }
 
 impl Source {
+    /// It is no file, and its path is such as `<party>`.
+    pub fn is_built_in(&self) -> bool {
+        self.is_library && self.path.ends_with('>')
+    }
+
     pub fn line(&self, offset: usize) -> usize {
         self.line_starts.partition_point(|&start| start <= offset)
     }
@@ -73,43 +86,74 @@ impl Source {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Sources(Vec<Source>);
+pub struct Sources {
+    files: Vec<Source>,
+    pub packs: Arc<Packs>,
+}
 
 impl Sources {
     pub fn add(&mut self, path: &str, text: &str, is_library: bool) -> FileId {
         let breaks = text.match_indices(['\n', '\r']).filter(|&(at, _)| !text[at..].starts_with("\r\n"));
         let line_starts = std::iter::once(0).chain(breaks.map(|(at, _)| at + 1)).collect();
-        self.0.push(Source {
+        let file = self.next_file(path);
+        self.files.push(Source {
             path: path.into(),
             text: text.into(),
             is_library,
+            is_outside: false,
+            pack: file.pack,
             tab: None,
             line_starts,
             cells: Vec::new(),
         });
-        FileId(self.0.len() as u32 - 1)
+        file
     }
 
-    /// The id that the next file to be added gets.
-    pub(crate) fn next_file(&self) -> FileId {
-        FileId(self.0.len() as u32)
+    /// The id that a file gets if it is added next.
+    pub(crate) fn next_file(&self, path: &str) -> FileId {
+        let is_made_up = path.starts_with('(') && path.ends_with(')');
+        FileId { index: self.files.len() as u32, pack: if is_made_up { PackId::TOOL } else { self.packs.owner(path) } }
     }
 
     pub(crate) fn add_tab(&mut self, path: &str, tab: &str, text: &str) {
         let file = self.add(path, text, false);
-        self.0[file.0 as usize].tab = Some(tab.into());
+        self.files[file.index as usize].tab = Some(tab.into());
     }
 
     pub(crate) fn set_cells(&mut self, file: FileId, cells: Vec<(usize, usize, usize)>) {
-        self.0[file.0 as usize].cells = cells;
+        self.files[file.index as usize].cells = cells;
+    }
+
+    pub(crate) fn set_outside(&mut self, file: FileId) {
+        self.files[file.index as usize].is_outside = true;
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (FileId, &Source)> {
-        self.0.iter().enumerate().map(|(index, source)| (FileId(index as u32), source))
+        (0..).zip(&self.files).map(|(index, source)| (FileId { index, pack: source.pack }, source))
     }
 
     pub fn text(&self, span: Span) -> &str {
         self[span.file].text.get(span.start..span.end).unwrap_or_default()
+    }
+
+    /// Whether one file may use what another keeps private. A library is a unit, and so is the rest of each pack.
+    pub(crate) fn are_one_unit(&self, user: FileId, owner: FileId) -> bool {
+        let stands_alone = |file: FileId| self[file].is_library || self[file].is_outside;
+        // A sheet is a part of whichever file names it.
+        let is_a_sheet = !self[user].path.to_lowercase().ends_with(".kdl") && !self[user].is_library;
+        let share_a_pack = user.pack == owner.pack && !stands_alone(user);
+        user == owner || (share_a_pack && (!stands_alone(owner) || (is_a_sheet && !self[owner].is_built_in())))
+    }
+
+    pub(crate) fn unit_name(&self, file: FileId) -> String {
+        let Source { path, is_library, is_outside, .. } = &self[file];
+        match self.packs.add_on(file.pack) {
+            _ if *is_library || *is_outside => {
+                format!("`{}`", path.split_once(SEPARATOR).map_or(&path[..], |(_, own)| own))
+            }
+            Some(add_on) => format!("the add-on `{}`", add_on.name),
+            None => "the game".into(),
+        }
     }
 }
 
@@ -117,6 +161,6 @@ impl std::ops::Index<FileId> for Sources {
     type Output = Source;
 
     fn index(&self, file: FileId) -> &Source {
-        &self.0[file.0 as usize]
+        &self.files[file.index as usize]
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::packs::PackId;
 use crate::source::Span;
 
 #[derive(Clone, Debug, Default)]
@@ -11,6 +12,24 @@ pub struct Texts {
     pub languages: Vec<Language>,
     /// Each `lines`, and then each `barks`.
     pub sets: Vec<Set>,
+}
+
+impl Texts {
+    /// Leaves out the other packs' texts, lines and translations.
+    pub fn keep_to(&mut self, pack: PackId) {
+        let is_own = |span: Span| span.file.pack == pack;
+        let kept: Vec<usize> = (0..self.entries.len()).filter(|&entry| is_own(self.entries[entry].span)).collect();
+        self.entries.retain(|text| is_own(text.span));
+        for language in &mut self.languages {
+            language.rows.retain(|row| is_own(row.span));
+        }
+        for set in &mut self.sets {
+            set.lines.retain(|line| is_own(line.span));
+            set.lines
+                .iter_mut()
+                .for_each(|line| line.entry = line.entry.and_then(|entry| kept.binary_search(&entry).ok()));
+        }
+    }
 }
 
 /// One thing to translate.

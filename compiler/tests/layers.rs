@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-const COMPILER: &str = "limits source diagnostic instrument playstyle scenario texts model schema outline syntax resolve typed \
+const COMPILER: &str = "limits packs source diagnostic instrument playstyle scenario texts model schema outline syntax bundle resolve typed \
     typing lints translation ir lower compatibility emit";
 const KERNEL: &str = "memory pack digits failure values state save engine ops doors";
 

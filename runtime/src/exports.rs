@@ -58,6 +58,8 @@ pub struct Exports {
     pub start: Fallible<(u64,), ()>,
     pub save: TypedFunc<(), (Vec<u8>,)>,
     pub load: Fallible<(&'static [u8],), ()>,
+    /// A pack from before add-ons lacks it.
+    pub load_dropping_missing: Option<Fallible<(&'static [u8],), Vec<String>>>,
     pub digest: TypedFunc<(), (u64,)>,
     pub send: Playing<(String, Vec<Field>)>,
     pub preview: Playing<(String, Vec<Field>)>,
@@ -103,6 +105,7 @@ impl Exports {
             start: finder.find("game", "start")?,
             save: finder.find("game", "save")?,
             load: finder.find("game", "load")?,
+            load_dropping_missing: finder.find("game", "load-dropping-missing").ok(),
             digest: finder.find("game", "digest")?,
             send: finder.find("named", "send")?,
             preview: finder.find("named", "preview")?,

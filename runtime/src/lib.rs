@@ -4,7 +4,10 @@
 
 mod error;
 mod exports;
+pub mod fit;
 mod floats;
+#[cfg(feature = "link")]
+mod link;
 mod pack;
 pub mod packed;
 pub mod recording;

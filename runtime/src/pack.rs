@@ -1,7 +1,8 @@
 //! A compiled component, and the sandbox that its worlds run in.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::time::Duration;
 
 use tagalong_wit::manifest::Manifest;
@@ -9,6 +10,7 @@ use wasmtime::component::{Component, ComponentNamedList, InstancePre, Lift, Link
 use wasmtime::{Cache, CacheConfig, Config, Engine, Store, StoreLimits, StoreLimitsBuilder};
 
 use crate::exports::Exports;
+use crate::fit::{Fit, HASH_BYTES};
 use crate::stack::apart;
 use crate::{Error, Result, World};
 
@@ -48,6 +50,8 @@ struct Loaded {
     prepared: InstancePre<StoreLimits>,
     options: Options,
     manifest: Manifest,
+    /// For each set of typed bindings, by the hash of its interface.
+    fits: Mutex<HashMap<Vec<u8>, Arc<Fit>>>,
 }
 
 impl Pack {
@@ -83,11 +87,34 @@ impl Pack {
         let (manifest,) = sandbox.call(|exports| exports.manifest, ())?;
         let manifest = serde_json::from_str(&manifest)
             .map_err(|error| Error::bad_component(format!("the manifest is malformed: {error}")))?;
-        Ok(Self(Arc::new(Loaded { prepared, options, manifest })))
+        Ok(Self(Arc::new(Loaded { prepared, options, manifest, fits: Mutex::default() })))
     }
 
     pub fn manifest(&self) -> &Manifest {
         &self.0.manifest
+    }
+
+    /// Fails with `wrong-pack`, naming what is missing, unless typed bindings with this [interface](crate::fit) can play it.
+    pub fn fits(&self, interface: &[u8]) -> Result<()> {
+        if self.has_the_ids_of(interface) { Ok(()) } else { self.fit(interface).map(drop) }
+    }
+
+    #[inline]
+    pub(crate) fn has_the_ids_of(&self, interface: &[u8]) -> bool {
+        interface
+            .first_chunk::<HASH_BYTES>()
+            .is_some_and(|hash| Some(hash) == self.0.manifest.hash.as_bytes().as_array())
+    }
+
+    pub(crate) fn fit(&self, interface: &[u8]) -> Result<Arc<Fit>> {
+        let (mut fits, hash) =
+            (self.0.fits.lock().unwrap_or_else(PoisonError::into_inner), interface.get(..HASH_BYTES));
+        if let Some(fit) = hash.and_then(|hash| fits.get(hash)) {
+            return Ok(fit.clone());
+        }
+        let fit = Arc::new(Fit::new(interface, self.manifest())?);
+        fits.extend(hash.map(|hash| (hash.into(), fit.clone())));
+        Ok(fit)
     }
 
     /// Begins a new game.
@@ -148,6 +175,10 @@ impl Sandbox {
         store.set_epoch_deadline(ticks_per_call);
         let exports = prepared.instantiate(&mut store).and_then(|instance| Exports::of(&mut store, instance));
         Ok(Self { exports: exports.map_err(|error| Error::from_engine(&error))?, store, ticks_per_call, fatal: None })
+    }
+
+    pub fn exports(&self) -> &Exports {
+        &self.exports
     }
 
     pub fn call<P, R>(&mut self, function: impl FnOnce(&Exports) -> TypedFunc<P, R>, params: P) -> Result<R>

@@ -28,6 +28,8 @@ pub enum Call {
     /// A save travels as hexadecimal text.
     Save,
     Load(Vec<u8>),
+    /// A `load` with `"drop-missing": true`. Its value is what went.
+    LoadDroppingMissing(Vec<u8>),
     /// Begins a new game with this seed.
     Start(u64),
     /// Packed calls. NaN travels as `null`.
@@ -124,9 +126,11 @@ impl Call {
             "actors" => Self::Actors(keys.optional("actors")?),
             "digest" => keys.optional::<bool>("digest").map(|_| Self::Digest)?,
             "save" => keys.optional::<bool>("save").map(|_| Self::Save)?,
-            "load" => Self::Load(
-                hex::decode(keys.required("load")?).map_err(|_| bad_line("`load` takes a save as hexadecimal text"))?,
-            ),
+            "load" => {
+                let save = hex::decode(keys.required("load")?)
+                    .map_err(|_| bad_line("`load` takes a save as hexadecimal text"))?;
+                if keys.optional("drop-missing")? { Self::LoadDroppingMissing(save) } else { Self::Load(save) }
+            }
             "language" => Self::Language(keys.required("language")?),
             "start" => Self::Start(keys.optional("start")?),
             "run" => Self::Run(
@@ -166,6 +170,7 @@ impl Call {
             Self::Language(tag) => serde_json::json!({ "language": tag }),
             Self::Save => serde_json::json!({ "save": true }),
             Self::Load(save) => serde_json::json!({ "load": hex::encode(save) }),
+            Self::LoadDroppingMissing(save) => serde_json::json!({ "load": hex::encode(save), "drop-missing": true }),
             Self::Despawn(actor) => serde_json::json!({ "despawn": actor }),
             Self::Tag { tag, actor } => serde_json::json!({ "tag": tag, "actor": actor }),
             Self::Untag { tag, actor } => serde_json::json!({ "untag": tag, "actor": actor }),
@@ -191,6 +196,7 @@ impl World {
             Call::Digest => return Answer::of(self.digest().map(|digest| format!("{digest:016x}"))),
             Call::Save => return Answer::of(self.save().map(hex::encode)),
             Call::Load(save) => self.load(save).map(|()| Vec::new()),
+            Call::LoadDroppingMissing(save) => return Answer::of(self.load_dropping_missing(save)),
             Call::Language(tag) => self.set_language(tag).map(|()| Vec::new()),
             Call::Start(seed) => self.restart(*seed).map(|()| Vec::new()),
             Call::Run(calls) => return Answer::of(self.run(calls).map(|reply| reply.0)),

@@ -196,6 +196,17 @@ impl World {
         self.recorded(result.map(Reply), || Ok(Call::Run(calls.into())))
     }
 
+    /// [`World::run`], with the ids of typed bindings that have this [interface](crate::fit).
+    #[inline]
+    pub fn run_as(&mut self, interface: &[u8], calls: &[f64]) -> Result<Reply> {
+        if self.pack.has_the_ids_of(interface) {
+            return self.run(calls);
+        }
+        let fit = self.pack.fit(interface)?;
+        let (calls, gives) = fit.calls(calls)?;
+        fit.reply(&self.run(&calls)?, &gives)
+    }
+
     pub fn save(&mut self) -> Result<Vec<u8>> {
         self.sandbox.call(|exports| exports.save, ()).map(|(bytes,)| bytes)
     }
@@ -207,6 +218,16 @@ impl World {
         }
         let result = self.call(|exports| exports.load, (save,));
         self.recorded(result, || Ok(Call::Load(save.into())))
+    }
+
+    /// Loads a save that [`World::load`] refuses with `missing-add-on`. Gives what went, such as `actor nyx::nyx`.
+    pub fn load_dropping_missing(&mut self, save: &[u8]) -> Result<Vec<String>> {
+        let is_within_limit = save.len() <= tagalong_abi::limits::SAVE_BYTES;
+        let Some(function) = self.sandbox.exports().load_dropping_missing.filter(|_| is_within_limit) else {
+            return self.load(save).map(|()| Vec::new());
+        };
+        let result = self.call(|_| function, (save,));
+        self.recorded(result, || Ok(Call::LoadDroppingMissing(save.into())))
     }
 
     /// A hash of the whole state, equal on every host that made the same calls.

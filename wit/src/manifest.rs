@@ -33,9 +33,17 @@ pub struct Manifest {
     /// The source language, and then those that it is translated into. Empty if the pack has no `language` line.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub languages: Vec<String>,
+    #[serde(default, rename = "add-ons", skip_serializing_if = "Vec::is_empty")]
+    pub add_ons: Vec<AddOn>,
     /// Each rule that rolls, and each renamed actor.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub luck: Vec<Luck>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct AddOn {
+    pub name: String,
+    pub version: String,
 }
 
 /// The name that rolls hash for something, which a later release must keep.
@@ -119,6 +127,12 @@ pub enum StateKind {
     Stat,
     /// One for the world.
     Fact,
+}
+
+impl State {
+    pub fn is_a_stat(&self) -> bool {
+        self.kind == StateKind::Stat
+    }
 }
 
 impl Manifest {

@@ -13,7 +13,7 @@ use tagalong_runtime::{Error, Result, World};
 use self::wire::{Decode, Encode};
 
 pub const PACK_NAME: &str = "party";
-/// The hash in the manifest of every pack that these bindings fit.
+/// The hash in the manifest of the pack that these bindings were generated for.
 pub const PACK_HASH: &str = "85184e0f65d12565";
 
 /// An actor's id. [`Game::actor`] finds a spawned one.
@@ -30,6 +30,8 @@ impl Actor {
 pub enum Tag {
     Roster,
     Party,
+    /// One that the pack has gained since these bindings were generated.
+    Unknown(tagalong_runtime::fit::Member),
 }
 
 impl Tag {
@@ -40,6 +42,17 @@ impl Tag {
         match self {
             Self::Roster => "roster",
             Self::Party => "party",
+            Self::Unknown(member) => member.name(),
+        }
+    }
+
+    /// Its position in [`Self::ALL`]. That of an unknown one is past the end.
+    #[inline]
+    pub fn position(self) -> usize {
+        match self {
+            Self::Roster => 0,
+            Self::Party => 1,
+            Self::Unknown(member) => Self::ALL.len() + member.number(),
         }
     }
 
@@ -49,10 +62,12 @@ impl Tag {
     }
 }
 
-wire::members!(Tag);
+wire::members!(Tag, Unknown);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Ability {
+    /// One that the pack has gained since these bindings were generated.
+    Unknown(tagalong_runtime::fit::Member),
 }
 
 impl Ability {
@@ -61,6 +76,15 @@ impl Ability {
     /// As the rules write it.
     pub fn name(self) -> &'static str {
         match self {
+            Self::Unknown(member) => member.name(),
+        }
+    }
+
+    /// Its position in [`Self::ALL`]. That of an unknown one is past the end.
+    #[inline]
+    pub fn position(self) -> usize {
+        match self {
+            Self::Unknown(member) => Self::ALL.len() + member.number(),
         }
     }
 
@@ -70,10 +94,12 @@ impl Ability {
     }
 }
 
-wire::members!(Ability);
+wire::members!(Ability, Unknown);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Unlock {
+    /// One that the pack has gained since these bindings were generated.
+    Unknown(tagalong_runtime::fit::Member),
 }
 
 impl Unlock {
@@ -82,6 +108,15 @@ impl Unlock {
     /// As the rules write it.
     pub fn name(self) -> &'static str {
         match self {
+            Self::Unknown(member) => member.name(),
+        }
+    }
+
+    /// Its position in [`Self::ALL`]. That of an unknown one is past the end.
+    #[inline]
+    pub fn position(self) -> usize {
+        match self {
+            Self::Unknown(member) => Self::ALL.len() + member.number(),
         }
     }
 
@@ -91,7 +126,7 @@ impl Unlock {
     }
 }
 
-wire::members!(Unlock);
+wire::members!(Unlock, Unknown);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum RefusedEvent {
@@ -112,6 +147,8 @@ pub enum RefusedEvent {
     ItemStolenRecognized,
     ItemCursedRecognized,
     ItemTrophyRecognized,
+    /// One that the pack has gained since these bindings were generated.
+    Unknown(tagalong_runtime::fit::Member),
 }
 
 impl RefusedEvent {
@@ -137,6 +174,32 @@ impl RefusedEvent {
             Self::ItemStolenRecognized => "item-stolen-recognized",
             Self::ItemCursedRecognized => "item-cursed-recognized",
             Self::ItemTrophyRecognized => "item-trophy-recognized",
+            Self::Unknown(member) => member.name(),
+        }
+    }
+
+    /// Its position in [`Self::ALL`]. That of an unknown one is past the end.
+    #[inline]
+    pub fn position(self) -> usize {
+        match self {
+            Self::Regroup => 0,
+            Self::LeverageSabotage => 1,
+            Self::LeverageDiplomacy => 2,
+            Self::LeverageRumor => 3,
+            Self::LeverageSocial => 4,
+            Self::CombatWon => 5,
+            Self::CombatLost => 6,
+            Self::BetrayalWitnessed => 7,
+            Self::DistrictGrim => 8,
+            Self::DistrictProsperous => 9,
+            Self::ObligationBetrayed => 10,
+            Self::PressureResolvedWell => 11,
+            Self::PressureResolvedBadly => 12,
+            Self::ItemFactionRecognized => 13,
+            Self::ItemStolenRecognized => 14,
+            Self::ItemCursedRecognized => 15,
+            Self::ItemTrophyRecognized => 16,
+            Self::Unknown(member) => Self::ALL.len() + member.number(),
         }
     }
 
@@ -146,10 +209,12 @@ impl RefusedEvent {
     }
 }
 
-wire::members!(RefusedEvent);
+wire::members!(RefusedEvent, Unknown);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum RefusedReason {
+    /// One that the pack has gained since these bindings were generated.
+    Unknown(tagalong_runtime::fit::Member),
 }
 
 impl RefusedReason {
@@ -158,6 +223,15 @@ impl RefusedReason {
     /// As the rules write it.
     pub fn name(self) -> &'static str {
         match self {
+            Self::Unknown(member) => member.name(),
+        }
+    }
+
+    /// Its position in [`Self::ALL`]. That of an unknown one is past the end.
+    #[inline]
+    pub fn position(self) -> usize {
+        match self {
+            Self::Unknown(member) => Self::ALL.len() + member.number(),
         }
     }
 
@@ -167,7 +241,7 @@ impl RefusedReason {
     }
 }
 
-wire::members!(RefusedReason);
+wire::members!(RefusedReason, Unknown);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Role {
@@ -177,6 +251,8 @@ pub enum Role {
     Diplomat,
     Smuggler,
     Scholar,
+    /// One that the pack has gained since these bindings were generated.
+    Unknown(tagalong_runtime::fit::Member),
 }
 
 impl Role {
@@ -191,6 +267,21 @@ impl Role {
             Self::Diplomat => "diplomat",
             Self::Smuggler => "smuggler",
             Self::Scholar => "scholar",
+            Self::Unknown(member) => member.name(),
+        }
+    }
+
+    /// Its position in [`Self::ALL`]. That of an unknown one is past the end.
+    #[inline]
+    pub fn position(self) -> usize {
+        match self {
+            Self::Fighter => 0,
+            Self::Scout => 1,
+            Self::Healer => 2,
+            Self::Diplomat => 3,
+            Self::Smuggler => 4,
+            Self::Scholar => 5,
+            Self::Unknown(member) => Self::ALL.len() + member.number(),
         }
     }
 
@@ -200,7 +291,7 @@ impl Role {
     }
 }
 
-wire::members!(Role);
+wire::members!(Role, Unknown);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum ApprovalTrigger {
@@ -220,6 +311,8 @@ pub enum ApprovalTrigger {
     ItemStolenRecognized,
     ItemCursedRecognized,
     ItemTrophyRecognized,
+    /// One that the pack has gained since these bindings were generated.
+    Unknown(tagalong_runtime::fit::Member),
 }
 
 impl ApprovalTrigger {
@@ -244,6 +337,31 @@ impl ApprovalTrigger {
             Self::ItemStolenRecognized => "item-stolen-recognized",
             Self::ItemCursedRecognized => "item-cursed-recognized",
             Self::ItemTrophyRecognized => "item-trophy-recognized",
+            Self::Unknown(member) => member.name(),
+        }
+    }
+
+    /// Its position in [`Self::ALL`]. That of an unknown one is past the end.
+    #[inline]
+    pub fn position(self) -> usize {
+        match self {
+            Self::LeverageSabotage => 0,
+            Self::LeverageDiplomacy => 1,
+            Self::LeverageRumor => 2,
+            Self::LeverageSocial => 3,
+            Self::CombatWon => 4,
+            Self::CombatLost => 5,
+            Self::BetrayalWitnessed => 6,
+            Self::DistrictGrim => 7,
+            Self::DistrictProsperous => 8,
+            Self::ObligationBetrayed => 9,
+            Self::PressureResolvedWell => 10,
+            Self::PressureResolvedBadly => 11,
+            Self::ItemFactionRecognized => 12,
+            Self::ItemStolenRecognized => 13,
+            Self::ItemCursedRecognized => 14,
+            Self::ItemTrophyRecognized => 15,
+            Self::Unknown(member) => Self::ALL.len() + member.number(),
         }
     }
 
@@ -253,7 +371,7 @@ impl ApprovalTrigger {
     }
 }
 
-wire::members!(ApprovalTrigger);
+wire::members!(ApprovalTrigger, Unknown);
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct UnlockStatus {
@@ -276,6 +394,8 @@ pub enum Outcome {
     Failed { rule: String, message: String },
     Left { who: Actor },
     Approval { who: Actor, trigger: ApprovalTrigger, delta: i64 },
+    /// One that the pack has gained since these bindings were generated.
+    Unknown { name: String },
 }
 
 impl Decode for Outcome {
@@ -287,6 +407,7 @@ impl Decode for Outcome {
             2 => Self::Failed { rule: Decode::decode(reply)?, message: Decode::decode(reply)? },
             3 => Self::Left { who: Decode::decode(reply)? },
             4 => Self::Approval { who: Decode::decode(reply)?, trigger: Decode::decode(reply)?, delta: Decode::decode(reply)? },
+            5 => Self::Unknown { name: reply.text()? },
             _ => return Err(wire::malformed()),
         })
     }
@@ -601,9 +722,9 @@ pub struct Game {
 }
 
 impl Game {
-    /// Fails with `wrong-pack` unless the world's pack has these bindings' names and types.
+    /// Fails with `wrong-pack` unless the world's pack has these bindings' names, with the same types. It may have more.
     pub fn new(world: World) -> Result<Self> {
-        wire::check(&world)?;
+        world.pack().fits(wire::INTERFACE)?;
         Ok(Self { world, request: Request::default() })
     }
 
@@ -672,14 +793,12 @@ impl Game {
 
     /// Gives each call's outcomes or error. One that fails does not stop the rest.
     pub fn run(&mut self, batch: &Batch) -> Result<Vec<Result<Vec<Outcome>>>> {
-        wire::check(&self.world)?;
-        Ok(self.world.run(&batch.0)?.results().map(|result| wire::collect(result?)).collect())
+        Ok(self.world.run_as(wire::INTERFACE, &batch.0)?.results().map(|result| wire::collect(result?)).collect())
     }
 
     /// As [`Game::run`], but makes no lists: `each` gets every outcome and error, after the position of its call.
     pub fn run_with(&mut self, batch: &Batch, mut each: impl FnMut(usize, Result<Outcome>)) -> Result<()> {
-        wire::check(&self.world)?;
-        let reply = self.world.run(&batch.0)?;
+        let reply = self.world.run_as(wire::INTERFACE, &batch.0)?;
         let (mut rest, mut call) = (Numbers(&reply.0), 0);
         while !rest.0.is_empty() {
             match wire::next(&mut rest)? {
@@ -693,11 +812,9 @@ impl Game {
 
     #[inline]
     fn call(&mut self, call: impl Encode) -> Result<Reply> {
-        // The world may have been reloaded with other rules.
-        wire::check(&self.world)?;
         self.request.clear();
         call.encode(&mut self.request);
-        self.world.run(&self.request)
+        self.world.run_as(wire::INTERFACE, &self.request)
     }
 
     #[inline]
@@ -712,7 +829,7 @@ impl Game {
 
 /// The packed format.
 mod wire {
-    use super::{Actor, Error, Numbers, Outcome, PACK_HASH, Reply, Request, Result, World};
+    use super::{Actor, Error, Numbers, Outcome, Reply, Request, Result};
 
     pub const PREVIEW: f64 = -1.0;
     pub const ADVANCE: f64 = -2.0;
@@ -727,11 +844,10 @@ mod wire {
     pub const ACTOR_NAME: f64 = -11.0;
     const FAILED: f64 = -1.0;
 
-    #[inline]
-    pub fn check(world: &World) -> Result<()> {
-        const MISMATCH: &str = "these bindings were generated for another pack, or before this one's names or types changed; run `tagalong bindings` again";
-        if world.pack().manifest().hash == PACK_HASH { Ok(()) } else { Err(Error::new("wrong-pack", MISMATCH)) }
-    }
+    /// The names and types that the ids here stand for.
+    pub const INTERFACE: &[u8] = concat!(
+        "85184e0f65d12565 {\"name\":\"party\",\"version\":\"\",\"hash\":\"\",\"enums\":[{\"name\":\"tag\",\"members\":[\"roster\",\"party\"]},{\"name\":\"ability\",\"members\":[]},{\"name\":\"unlock\",\"members\":[]},{\"name\":\"refused-event\",\"members\":[\"regroup\",\"leverage-sabotage\",\"leverage-diplomacy\",\"leverage-rumor\",\"leverage-social\",\"combat-won\",\"combat-lost\",\"betrayal-witnessed\",\"district-grim\",\"district-prosperous\",\"obligation-betrayed\",\"pressure-resolved-well\",\"pressure-resolved-badly\",\"item-faction-recognized\",\"item-stolen-recognized\",\"item-cursed-recognized\",\"item-trophy-recognized\"]},{\"name\":\"refused-reason\",\"members\":[]},{\"name\":\"role\",\"members\":[\"fighter\",\"scout\",\"healer\",\"diplomat\",\"smuggler\",\"scholar\"]},{\"name\":\"approval-trigger\",\"members\":[\"leverage-sabotage\",\"leverage-diplomacy\",\"leverage-rumor\",\"leverage-social\",\"combat-won\",\"combat-lost\",\"betrayal-witnessed\",\"district-grim\",\"district-prosperous\",\"obligation-betrayed\",\"pressure-resolved-well\",\"pressure-resolved-badly\",\"item-faction-recognized\",\"item-stolen-recognized\",\"item-cursed-recognized\",\"item-trophy-recognized\"]}],\"records\":[{\"name\":\"unlock-status\",\"fields\":[{\"name\":\"id\",\"type\":\"unlock\"},{\"name\":\"unlocked\",\"type\":\"bool\"},{\"name\":\"hint\",\"type\":\"text\"},{\"name\":\"progress\",\"type\":\"number\"}]}],\"actors\":[{\"name\":\"mira\"},{\"name\":\"osk\"},{\"name\":\"kael\"}],\"tags\":[],\"unlocks\":[],\"thresholds\":[],\"checkpoints\":[],\"state\":[{\"name\":\"role\",\"kind\":\"stat\",\"type\":\"role?\"},{\"name\":\"morale\",\"kind\":\"stat\",\"type\":\"int\"}],\"events\":[{\"name\":\"regroup\"},{\"name\":\"leverage-sabotage\"},{\"name\":\"leverage-diplomacy\"},{\"name\":\"leverage-rumor\"},{\"name\":\"leverage-social\"},{\"name\":\"combat-won\"},{\"name\":\"combat-lost\"},{\"name\":\"betrayal-witnessed\"},{\"name\":\"district-grim\"},{\"name\":\"district-prosperous\"},{\"name\":\"obligation-betrayed\"},{\"name\":\"pressure-resolved-well\"},{\"name\":\"pressure-resolved-badly\"},{\"name\":\"item-faction-recognized\"},{\"name\":\"item-stolen-recognized\"},{\"name\":\"item-cursed-recognized\"},{\"name\":\"item-trophy-recognized\"}],\"outcomes\":[{\"name\":\"refused\",\"fields\":[{\"name\":\"event\",\"type\":\"refused-event\"},{\"name\":\"reason\",\"type\":\"refused-reason\"},{\"name\":\"who\",\"type\":\"actor?\"}]},{\"name\":\"unlocked\",\"fields\":[{\"name\":\"id\",\"type\":\"unlock\"}]},{\"name\":\"failed\",\"fields\":[{\"name\":\"rule\",\"type\":\"text\"},{\"name\":\"message\",\"type\":\"text\"}]},{\"name\":\"left\",\"fields\":[{\"name\":\"who\",\"type\":\"actor\"}]},{\"name\":\"approval\",\"fields\":[{\"name\":\"who\",\"type\":\"actor\"},{\"name\":\"trigger\",\"type\":\"approval-trigger\"},{\"name\":\"delta\",\"type\":\"int\"}]}],\"queries\":[{\"name\":\"unlocks\",\"gives\":\"unlock-status...\"}],\"scheduled\":[]}",
+    ).as_bytes();
 
     #[cold]
     pub fn malformed() -> Error {
@@ -869,18 +985,20 @@ mod wire {
     }
 
     macro_rules! members {
-        ($enum:ident) => {
+        ($enum:ident, $unknown:ident) => {
             impl Encode for $enum {
                 #[inline]
                 fn encode(&self, request: &mut Request) {
-                    request.numbers(&[f64::from(*self as u32)]);
+                    request.numbers(&[self.position() as f64]);
                 }
             }
 
             impl Decode for $enum {
                 #[inline]
                 fn decode(reply: &mut Numbers) -> Result<Self> {
-                    Self::ALL.get(reply.number()? as usize).copied().ok_or_else(wire::malformed)
+                    let position = reply.number()? as usize;
+                    let unknown = || tagalong_runtime::fit::Member::numbered(position - Self::ALL.len()).map(Self::$unknown);
+                    Self::ALL.get(position).copied().or_else(unknown).ok_or_else(wire::malformed)
                 }
             }
         };

@@ -8,12 +8,16 @@ use tagalong_files::{Output, PackFiles, Usage};
 use tagalong_session::words::counted;
 
 use super::formats::{self, Table};
+use crate::packs::AddOns;
 use crate::print::Printer;
 
 #[derive(clap::Args)]
 pub struct Export {
     /// A `.kdl` file, or a folder with a `pack.kdl`.
     pack: PathBuf,
+
+    #[command(flatten)]
+    add_ons: AddOns,
     /// The translator's language, such as `pl` or `pt-BR`.
     #[arg(long, value_name = "TAG")]
     language: String,
@@ -40,7 +44,7 @@ impl Export {
             return Err(Usage(format!("`{}` is not a language tag such as `pl` or `pt-BR`", self.language)).into());
         }
         let does_exist = Output::TRANSLATION.check(path)?;
-        let Some((files, compilation)) = super::open(&self.pack, printer)? else { return Ok(false) };
+        let Some((files, compilation)) = super::open(&self.add_ons.and(&self.pack), printer)? else { return Ok(false) };
         let texts = &compilation.texts;
         let (declared, others): (Vec<&Language>, _) =
             texts.languages.iter().partition(|language| language.tag.eq_ignore_ascii_case(&self.language));

@@ -5,11 +5,9 @@ mod formats;
 mod ids;
 mod script;
 
-use std::path::Path;
-
 use anyhow::Result;
 use tagalong_compiler::{Compilation, Options, compile};
-use tagalong_files::PackFiles;
+use tagalong_files::{PackFiles, Selection};
 
 use crate::print::{Printer, summary};
 
@@ -34,13 +32,14 @@ impl Text {
 }
 
 /// Gives `None` for a pack with errors, once they are printed.
-fn open(pack: &Path, printer: Printer) -> Result<Option<(PackFiles, Compilation)>> {
-    let files = PackFiles::find(pack)?;
-    let compilation = compile(&files, Options { texts_only: true, ..Options::default() });
+fn open(packs: &Selection, printer: Printer) -> Result<Option<(PackFiles, Compilation)>> {
+    let files = PackFiles::open(packs)?;
+    let mut compilation = compile(&files, Options { texts_only: true, ..Options::default() });
     if compilation.has_errors() {
         printer.diagnostics(&files, &compilation)?;
         printer.remark(&summary(&compilation))?;
         return Ok(None);
     }
+    compilation.texts.keep_to(compilation.sources.packs.subject);
     Ok(Some((files, compilation)))
 }

@@ -4,11 +4,13 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use serde_json::json;
 use tagalong_compiler::merged;
+use tagalong_compiler::packs::SEPARATOR;
 use tagalong_compiler::texts::{Line, Row, Set};
 use tagalong_files::{Output, Usage};
 use tagalong_session::words::counted;
 
 use super::formats;
+use crate::packs::AddOns;
 use crate::print::Printer;
 
 const ANYONE: &str = "_anyone";
@@ -19,6 +21,9 @@ const NARRATION: &str = "_lines";
 pub struct Script {
     /// A `.kdl` file, or a folder with a `pack.kdl`.
     pack: PathBuf,
+
+    #[command(flatten)]
+    add_ons: AddOns,
     /// The folder to write a CSV file in for each speaker.
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
@@ -29,7 +34,7 @@ pub struct Script {
 
 impl Script {
     pub fn run(&self, printer: Printer) -> Result<bool> {
-        let Some((_, compilation)) = super::open(&self.pack, printer)? else { return Ok(false) };
+        let Some((_, compilation)) = super::open(&self.add_ons.and(&self.pack), printer)? else { return Ok(false) };
         let texts = &compilation.texts;
         let translation = |tag: &String| {
             let language = texts.languages.iter().find(|language| language.tag.eq_ignore_ascii_case(tag));
@@ -47,7 +52,7 @@ impl Script {
             }
         }
         std::fs::create_dir_all(&self.output).with_context(|| format!("cannot make `{}`", self.output.display()))?;
-        let path = |speaker: &str| self.output.join(format!("{speaker}.csv"));
+        let path = |speaker: &str| self.output.join(format!("{}.csv", speaker.replace(SEPARATOR, ".")));
         by_speaker.keys().try_for_each(|speaker| Output::SCRIPT.check(&path(speaker)).map(drop))?;
         let headings = ["id", "speaker", "text", "conditions", "note"]
             .into_iter()

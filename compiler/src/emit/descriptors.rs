@@ -18,6 +18,7 @@ impl Module<'_> {
             // Which files the code names is known only once it is generated.
             files: Slice::default(),
             retired: self.image.texts(&program.retired),
+            add_ons: self.image.texts(program.add_ons.as_flattened()),
             rows: self.layout.rows,
             row_size: self.layout.row_size,
             row_flags: self.layout.row_flags,

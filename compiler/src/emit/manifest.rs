@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use tagalong_abi::hash;
-use tagalong_wit::manifest::{Enum, Field, Item, Luck, Manifest, Signature, State, StateKind, Threshold};
+use tagalong_wit::manifest::{AddOn, Enum, Field, Item, Luck, Manifest, Signature, State, StateKind, Threshold};
 
 use crate::ir::{self, EnumId, Named, Part, Program, Purpose, Record, Stmt, StmtKind, TaskKind, Type};
 
@@ -20,6 +20,7 @@ pub fn manifest(program: &Program) -> Manifest {
     let thresholds = program.slots.iter().filter(|slot| slot.purpose == Purpose::Threshold);
     Manifest {
         version: program.version.clone(),
+        add_ons: program.add_ons.iter().cloned().map(|[name, version]| AddOn { name, version }).collect(),
         thresholds: thresholds
             .map(|slot| Threshold {
                 name: slot.named.name.clone(),

@@ -84,6 +84,8 @@ pub struct Program {
     /// Tag and actor.
     pub initial_tags: Vec<(usize, usize)>,
     pub retired: Vec<String>,
+    /// The name and the version of each.
+    pub add_ons: Vec<[String; 2]>,
     /// What computed bounds name, each with its kind in front.
     pub named_in_bounds: Vec<Named>,
     pub checkpoints: Vec<Named>,

@@ -7,6 +7,7 @@ use crate::model::{Named, TaskKind};
 use crate::typed::Pack;
 
 fn is_a_slip_for(row: &str, other: &str) -> bool {
+    let row = crate::packs::bare(row);
     let allowed = if row.len() < 12 { 1 } else { 2 };
     // `wave-1` and `wave-2` differ on purpose, and so do `ending-a` and `ending-b`.
     let letters = |name: &str| {
@@ -53,8 +54,9 @@ pub fn check(pack: &Pack, diagnostics: &mut Diagnostics) {
     for table in pack.reactions.iter().filter(|table| table.blocks.first() != table.blocks.last()) {
         let (rows, mut earlier) = (&pack.types[table.triggers].members, HashMap::<Vec<char>, usize>::new());
         for (index, row) in rows.iter().enumerate() {
-            let alike =
-                shortenings(&row.name).into_iter().map(|shortening| *earlier.entry(shortening).or_insert(index));
+            let alike = shortenings(crate::packs::bare(&row.name))
+                .into_iter()
+                .map(|shortening| *earlier.entry(shortening).or_insert(index));
             let meant = alike
                 .filter(|&other| {
                     table.blocks[other] < table.blocks[index] && is_a_slip_for(&row.name, &rows[other].name)

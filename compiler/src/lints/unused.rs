@@ -74,7 +74,7 @@ pub fn check(pack: &Pack, diagnostics: &mut Diagnostics) {
     }
     for formula in pack.formulas.iter().filter(|formula| !formula.is_read && formula.origin == Origin::Pack) {
         // The host can ask for a `def` or a `value`.
-        if !matches!(formula.body, FormulaBody::Def(_) | FormulaBody::Value(_)) {
+        if formula.is_private || !matches!(formula.body, FormulaBody::Def(_) | FormulaBody::Value(_)) {
             warn("reads", &formula.named);
         }
     }

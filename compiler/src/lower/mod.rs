@@ -103,6 +103,7 @@ pub fn lower(
             version: pack.version.clone(),
             types: pack.types.clone(),
             retired: pack.retired.clone(),
+            add_ons: sources.packs.add_ons().map(|(_, add_on)| [add_on.name.clone(), add_on.version.clone()]).collect(),
             catalogue,
             ..Program::default()
         },
@@ -151,7 +152,9 @@ impl Lowerer<'_> {
                 self.reserve(format!("{} `{}`", formula.word, formula.named.name), formula.named.span, &formula.result);
             self.program[run].is_walled = formula.is_walled;
             self.formulas.push(run);
-            if matches!(formula.body, FormulaBody::Def(_) | FormulaBody::Value(_) | FormulaBody::Parts(_)) {
+            let is_a_query =
+                matches!(formula.body, FormulaBody::Def(_) | FormulaBody::Value(_) | FormulaBody::Parts(_));
+            if is_a_query && !formula.is_private {
                 let params = self.add_params(formula.named.clone(), formula.params.fields.clone());
                 self.program.queries.push(Query { params, run, for_players: formula.for_players });
             }

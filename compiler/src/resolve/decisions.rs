@@ -42,7 +42,7 @@ impl<'a> Resolver<'_, '_, 'a> {
                     self.reader.fits(node, &NAMELESS);
                     continue;
                 };
-                let index = self.add_implied_member(choices, &name, node);
+                let index = self.add_implied_member(choices, &name, node, declaration.guest(part));
                 if index == options.len() {
                     self.reader.fits(node, Line::Option.form());
                     options.push(vec![node]);
@@ -54,7 +54,7 @@ impl<'a> Resolver<'_, '_, 'a> {
                 }
                 for consider in node.children.iter().filter(|child| child.is(Line::Consider.word())) {
                     if let Some(reason) = consider.args.first().and_then(|reason| self.reader.new_name(reason)) {
-                        self.add_implied_member(reasons, &reason, consider);
+                        self.add_implied_member(reasons, &reason, consider, declaration.guest(part));
                     }
                 }
             }

@@ -6,8 +6,10 @@ use super::Reader;
 use crate::diagnostic::Code;
 use crate::model::Named;
 use crate::outline::{Kind, Symbol};
+use crate::packs::{PackId, bare};
 use crate::schema::{Keyword, ON_EVERY_DECLARATION, Prefix, Space, Statement};
 use crate::source::Span;
+use crate::syntax::expression::is_full_name;
 use crate::syntax::load::Edit;
 use crate::syntax::tree::{Name, Node};
 
@@ -29,8 +31,13 @@ pub struct Declaration<'a> {
     /// A rule's name is its `id=`, or empty.
     pub named: Named,
     pub origin: Origin,
+    /// The pack that first declared it.
+    pub owner: PackId,
+    pub is_private: bool,
     pub node: &'a Node,
     pub extensions: Vec<&'a Node>,
+    /// Those of its extensions that are written as an `override` of cells.
+    replacing: Vec<Span>,
     is_overridden: bool,
 }
 
@@ -38,6 +45,21 @@ impl<'a> Declaration<'a> {
     /// Its own line, and then each `extend` of it.
     pub fn parts(&self) -> impl Iterator<Item = &'a Node> + Clone {
         std::iter::once(self.node).chain(self.extensions.iter().copied())
+    }
+
+    /// The pack whose name goes before the rows and lines that one of its parts declares. An `override` stands in for
+    /// the owner, so that the names that it repeats stay what they were.
+    pub fn author(&self, part: &Node) -> PackId {
+        if part.span == self.node.span { self.owner } else { part.span.file.pack }
+    }
+
+    /// The same for members and fields, which have an add-on's name only inside another pack's declaration.
+    pub fn guest(&self, part: &Node) -> PackId {
+        Some(self.author(part)).filter(|&author| author != self.owner).unwrap_or(PackId::GAME)
+    }
+
+    pub fn replaces_cells(&self, part: &Node) -> bool {
+        self.replacing.contains(&part.span)
     }
 
     pub fn children(&self) -> impl Iterator<Item = &'a Node> + Clone {
@@ -68,10 +90,15 @@ impl<'a> Declarations<'a> {
 
     pub(super) fn gather(nodes: &'a [(Edit, Node)], reader: &mut Reader) -> Self {
         let mut gatherer = Gatherer { reader, found: Vec::new(), positions: HashMap::new() };
-        for phase in [Edit::Declare, Edit::Override, Edit::Extend] {
-            for (_, node) in nodes.iter().filter(|(edit, _)| *edit == phase) {
-                gatherer.take(node, phase);
-            }
+        let mut in_order: Vec<&(Edit, Node)> = nodes.iter().collect();
+        let packs = gatherer.reader.sources.packs.clone();
+        in_order.sort_by_key(|(edit, node)| match edit {
+            Edit::Declare | Edit::DeclarePrivate => (0, 0, false),
+            Edit::Override => (1, 0, false),
+            Edit::Extend | Edit::OverrideCells => (2, packs.rank(node.span.file.pack), *edit == Edit::OverrideCells),
+        });
+        for (edit, node) in in_order {
+            gatherer.take(node, *edit);
         }
         let Gatherer { reader, mut found, .. } = gatherer;
         for declaration in &mut found {
@@ -91,18 +118,20 @@ struct Gatherer<'r, 's, 'a> {
 impl<'a> Gatherer<'_, '_, 'a> {
     fn take(&mut self, node: &'a Node, edit: Edit) {
         let Some((keyword, name)) = self.identify(node, edit) else { return self.reader.doubt(node) };
-        let key = (keyword.space(), if keyword == Keyword::Pack { String::new() } else { name.text.clone() });
-        let is_anonymous = name.text.is_empty() && keyword != Keyword::Scenario;
-        match (edit, self.positions.get(&key).copied().filter(|_| !is_anonymous)) {
-            (Edit::Declare, None) => {
-                self.positions.insert(key, self.found.len());
-                let declaration = self.declaration(DeclarationId(self.found.len()), keyword, node, &name);
-                self.found.push(declaration);
+        if matches!(edit, Edit::Declare | Edit::DeclarePrivate) {
+            return self.declare(keyword, node, &name, edit == Edit::DeclarePrivate);
+        }
+        let mut meanings = self.reader.sources.packs.meanings(name.span.file.pack, &name.text);
+        let position = match keyword {
+            Keyword::Pack => {
+                self.positions.get(&(keyword.space(), String::new())).filter(|_| node.span.file.pack == PackId::GAME)
             }
-            (Edit::Declare, Some(first)) => self.repeated(first, keyword, node, &name),
-            (Edit::Override, Some(position)) => self.replace(position, keyword, node, &name),
-            (Edit::Extend, Some(position)) => self.extend(position, keyword, node, &name),
-            (Edit::Override | Edit::Extend, None) => {
+            _ => meanings.find_map(|full| self.positions.get(&(keyword.space(), full.into()))),
+        };
+        match position.copied() {
+            Some(position) if edit == Edit::Override => self.replace(position, keyword, node, &name),
+            Some(position) => self.extend(position, keyword, node, &name, edit),
+            None => {
                 let alike = self.found.iter().filter(|other| other.keyword == keyword && !other.named.name.is_empty());
                 self.reader.unknown(keyword.word(), &name, alike.map(|other| other.named.name.clone()).collect());
                 self.reader.doubt(node);
@@ -110,11 +139,55 @@ impl<'a> Gatherer<'_, '_, 'a> {
         }
     }
 
+    fn declare(&mut self, keyword: Keyword, node: &'a Node, name: &Name, is_private: bool) {
+        let (pack, packs) = (node.span.file.pack, &self.reader.sources.packs);
+        let key = match keyword {
+            Keyword::Pack => packs.add_on(pack).map(|add_on| add_on.name.clone()).unwrap_or_default(),
+            _ => packs.qualify(pack, &name.text),
+        };
+        let is_anonymous = name.text.is_empty() && keyword != Keyword::Scenario;
+        if let Some(&first) = self.positions.get(&(keyword.space(), key.clone())).filter(|_| !is_anonymous) {
+            return self.repeated(first, keyword, node, name);
+        }
+        if key != name.text && !matches!(keyword.space(), Space::Own(_) | Space::Rules) {
+            self.warn_of_hiding(keyword, name);
+        }
+        self.positions.insert((keyword.space(), key), self.found.len());
+        let declaration = self.declaration(DeclarationId(self.found.len()), keyword, node, name);
+        self.found.push(Declaration { is_private, ..declaration });
+    }
+
+    /// It is no error, since a game's next version may take a name that an add-on already has.
+    fn warn_of_hiding(&mut self, keyword: Keyword, name: &Name) {
+        let hidden = self.positions.get(&(keyword.space(), name.text.clone())).map(|&position| &self.found[position]);
+        let Some(hidden) = hidden.filter(|hidden| !hidden.is_private) else { return };
+        self.reader
+            .report(Code::NearMiss, name.span, format!("this is a new `{}`, which hides the game's", name.text))
+            .label(hidden.named.span, "the game's")
+            .help("to change the game's, write `override` or `extend` in front; otherwise choose another name");
+    }
+
     fn declaration(&mut self, id: DeclarationId, keyword: Keyword, node: &'a Node, name: &Name) -> Declaration<'a> {
         let mut named = Named { doc: node.doc.clone(), ..self.reader.named(name) };
         named.was.splice(..0, self.reader.was(node));
-        let origin = if self.reader.is_library(name.span) { Origin::Library } else { Origin::Pack };
-        Declaration { id, keyword, named, origin, node, extensions: Vec::new(), is_overridden: false }
+        let (owner, origin) =
+            (node.span.file.pack, if self.reader.is_library(name.span) { Origin::Library } else { Origin::Pack });
+        Declaration {
+            id,
+            keyword,
+            named: if matches!(keyword, Keyword::Pack | Keyword::Language) {
+                named
+            } else {
+                self.reader.qualified(owner, named)
+            },
+            origin,
+            owner,
+            is_private: false,
+            node,
+            extensions: Vec::new(),
+            replacing: Vec::new(),
+            is_overridden: false,
+        }
     }
 
     fn identify(&mut self, node: &Node, edit: Edit) -> Option<(Keyword, Name)> {
@@ -124,13 +197,15 @@ impl<'a> Gatherer<'_, '_, 'a> {
         };
         let is_rule = keyword.space() == Space::Rules;
         let entry = if is_rule { node.prop("id") } else { node.args.first() };
-        let is_anonymous = edit == Edit::Declare
-            && (matches!(keyword, Keyword::Retired | Keyword::Display) || (is_rule && entry.is_none()));
+        let is_new = matches!(edit, Edit::Declare | Edit::DeclarePrivate);
+        let is_anonymous =
+            is_new && (matches!(keyword, Keyword::Retired | Keyword::Display) || (is_rule && entry.is_none()));
         let name = match entry {
             _ if is_anonymous => Name::new("", node.name.span),
             Some(entry) if matches!(keyword, Keyword::Scenario | Keyword::Pack | Keyword::Language) => {
                 self.reader.word(entry)?
             }
+            Some(entry) if !is_new && entry.string().is_some_and(is_full_name) => self.reader.word(entry)?,
             Some(entry) => self.reader.new_name(entry)?,
             None => {
                 let needs = if is_rule { "the `id=` of the rule to change" } else { "a name" };
@@ -172,9 +247,23 @@ impl<'a> Gatherer<'_, '_, 'a> {
     fn replace(&mut self, position: usize, keyword: Keyword, node: &'a Node, name: &Name) {
         let mut new = self.declaration(DeclarationId(position), keyword, node, name);
         let old = &self.found[position];
-        if old.is_overridden && old.origin != Origin::Library {
+        let (earlier, later) = (old.node.span.file, node.span.file);
+        if old.is_private && !self.reader.sources.are_one_unit(later, earlier) {
+            return self.reader.outline.refer(name.span, old.named.span);
+        }
+        if later.pack != old.owner && [keyword, old.keyword].iter().any(|keyword| keyword.space() == Space::Types) {
             self.reader
-                .report(Code::Repeated, name.span, format!("`{}` is overridden twice", name.text))
+                .report(Code::Unexpected, name.span, format!("an add-on cannot replace the type `{}`", name.text))
+                .help("`extend` adds to it");
+            return;
+        }
+        let may_replace = match earlier.pack == later.pack {
+            true => old.origin == Origin::Library,
+            false => earlier.pack == old.owner || self.reader.follows(node.span, old.node.span),
+        };
+        if old.is_overridden && !may_replace {
+            self.reader
+                .report(Code::Repeated, name.span, format!("`{}` is overridden twice", bare(&name.text)))
                 .label(old.named.span, "first here");
             return;
         }
@@ -188,14 +277,19 @@ impl<'a> Gatherer<'_, '_, 'a> {
         if new.origin == Origin::Pack {
             new.origin = Origin::Override;
         }
-        self.found[position] = Declaration { is_overridden: true, ..new };
+        if keyword != Keyword::Pack {
+            new.named.name.clone_from(&old.named.name);
+        }
+        self.found[position] = Declaration { is_overridden: true, owner: old.owner, is_private: old.is_private, ..new };
     }
 
-    fn extend(&mut self, position: usize, keyword: Keyword, node: &'a Node, name: &Name) {
+    fn extend(&mut self, position: usize, keyword: Keyword, node: &'a Node, name: &Name, edit: Edit) {
         let declaration = &mut self.found[position];
         if declaration.keyword == keyword {
             self.reader.outline.refer(name.span, declaration.named.span);
-            declaration.named.add_former_names(self.reader.was(node));
+            let former = self.reader.was(node);
+            self.reader.rename(&mut declaration.named, former);
+            declaration.replacing.extend((edit == Edit::OverrideCells).then_some(node.span));
             declaration.extensions.push(node);
         } else {
             let declared_with = declaration.keyword.word();
@@ -246,6 +340,7 @@ fn outline(declaration: &Declaration, reader: &mut Reader) {
         head: declaration.node.span,
         extents: declaration.parts().map(|part| Span { end: part.end.max(part.span.end), ..part.span }).collect(),
         allowed,
+        is_private: declaration.is_private,
         ..Symbol::new(Kind::Declared(declaration.keyword), &declaration.named, ty)
     });
 }

@@ -31,7 +31,7 @@ impl Resolver<'_, '_, '_> {
 
     fn display(&mut self, declaration: &Declaration) -> Option<Display> {
         let (kind, names) = (self.reader.word(declaration.node.args.first()?)?, &self.resolved.names);
-        let found = names.types.get(&kind.text);
+        let found = names.types.get(&kind);
         let of = match found {
             Some((Type::Actor, _)) => Displayed::Actors,
             Some((Type::Enum(id), _)) => Displayed::Members(id),
@@ -48,7 +48,9 @@ impl Resolver<'_, '_, '_> {
             }
         };
         self.reader.outline.refer(kind.span, found.map(|(_, declared)| declared).unwrap_or_default());
-        let known = self.values_of(&kind.text).unwrap_or_else(|| names.effects.names(|_| true).into_iter().collect());
+        let known = self
+            .values_of(&kind, declaration.node)
+            .unwrap_or_else(|| self.vocabulary(names.effects.names(|_| true), declaration.node));
         let columns = Columns::One(Keyword::Display.word().into());
         let layout = Layout { key: kind.text, rows: Rows::Known(known), columns, can_rename: false };
         let in_sheet = self.sheet_lines(declaration.node, &layout).nodes.into_iter().skip(1);

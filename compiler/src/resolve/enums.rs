@@ -4,6 +4,7 @@ use super::layout::{Columns, Layout, Rows};
 use super::{Declaration, Origin, Resolver};
 use crate::diagnostic::Code;
 use crate::model::{Enum, EnumId, Named, Record, Type};
+use crate::packs::{PackId, bare};
 use crate::schema::{Keyword, PLAIN_TYPES};
 use crate::syntax::sheets::names::Vocabulary;
 use crate::syntax::tree::{Name, Node};
@@ -55,7 +56,7 @@ impl Resolver<'_, '_, '_> {
 
     /// Gives its position, adding it only if it is new.
     pub(super) fn add_member(&mut self, id: EnumId, member: Named) -> usize {
-        if let Some(index) = self.resolved.names.member(id, &member.name) {
+        if let Some(index) = self.resolved.names.member_called(id, &member.name) {
             return index;
         }
         let members = &mut self.resolved.types[id].members;
@@ -65,10 +66,12 @@ impl Resolver<'_, '_, '_> {
     }
 
     /// Adds a member that is declared by being used, as a guard's reason is. `line` may say what it was called.
-    pub(super) fn add_implied_member(&mut self, id: EnumId, name: &Name, line: &Node) -> usize {
-        let index = self.add_member(id, self.reader.named(name));
+    pub(super) fn add_implied_member(&mut self, id: EnumId, name: &Name, line: &Node, pack: PackId) -> usize {
+        let known = self.resolved.names.member(id, name);
+        let index = known.unwrap_or_else(|| self.add_member(id, self.reader.qualified(pack, self.reader.named(name))));
         let Enum { named: of, members } = &mut self.resolved.types[id];
-        members[index].add_former_names(self.reader.was(line));
+        let former = self.reader.was(line);
+        self.reader.rename(&mut members[index], former);
         if members[index].span == name.span {
             self.reader.outline_member(&members[index], of);
         } else {
@@ -80,7 +83,7 @@ impl Resolver<'_, '_, '_> {
     fn declared_enum(&mut self, declaration: &Declaration) {
         let id = self.add_enum(declaration.named.clone());
         let layout = Layout {
-            key: declaration.named.name.clone(),
+            key: bare(&declaration.named.name).into(),
             rows: Rows::New(Vocabulary::default()),
             columns: Columns::None,
             can_rename: true,
@@ -88,7 +91,7 @@ impl Resolver<'_, '_, '_> {
         for part in declaration.parts() {
             for entry in part.args.iter().skip(1) {
                 if let Some(name) = self.reader.new_name(entry) {
-                    self.declare_member(id, &name, Vec::new());
+                    self.declare_member(id, &name, Vec::new(), declaration.guest(part));
                 }
             }
             let sheet = self.sheet_lines(part, &layout);
@@ -96,7 +99,7 @@ impl Resolver<'_, '_, '_> {
             for row in sheet.nodes.iter().skip(1) {
                 if self.reader.is_fit_name(&row.name) {
                     let was = self.reader.was(row);
-                    self.declare_member(id, &row.name, was);
+                    self.declare_member(id, &row.name, was, declaration.guest(part));
                 }
             }
         }
@@ -116,11 +119,11 @@ impl Resolver<'_, '_, '_> {
         self.rename_members(id, renames);
     }
 
-    fn declare_member(&mut self, id: EnumId, name: &Name, was: Vec<String>) {
-        let earlier = self.resolved.names.member(id, &name.text);
+    fn declare_member(&mut self, id: EnumId, name: &Name, was: Vec<String>, pack: PackId) {
+        let mut member = self.reader.qualified(pack, self.reader.named(name));
+        let earlier = self.resolved.names.member_called(id, &member.name);
         self.reader.clash(&name.text, name.span, earlier.map(|index| self.resolved.types[id].members[index].span));
-        let mut member = self.reader.named(name);
-        member.add_former_names(was);
+        self.reader.rename(&mut member, was);
         self.reader.outline_member(&member, &self.resolved.types[id].named);
         self.add_member(id, member);
     }
@@ -128,10 +131,10 @@ impl Resolver<'_, '_, '_> {
     pub(super) fn rename_members(&mut self, id: EnumId, renames: Vec<(Name, Vec<String>)>) {
         for (new, old) in renames {
             let Enum { named, members } = &mut self.resolved.types[id];
-            match self.resolved.names.member(id, &new.text) {
+            match self.resolved.names.member(id, &new) {
                 Some(index) => {
                     self.reader.outline.refer(new.span, members[index].span);
-                    members[index].add_former_names(old);
+                    self.reader.rename(&mut members[index], old);
                 }
                 None => {
                     self.reader.unknown(&named.name, &new, members.iter().map(|member| member.name.clone()).collect());

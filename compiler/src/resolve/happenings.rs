@@ -6,21 +6,49 @@ use super::{DecisionId, DeclarationId, Happening, Origin, Reactions, Resolver, S
 use crate::diagnostic::Code;
 use crate::model::{EnumId, Named, OutcomeId, TaskId, TaskKind};
 use crate::outline::Kind;
+use crate::packs::{PackId, SEPARATOR};
 use crate::schema::{Keyword, Line};
-use crate::syntax::tree::Name;
+use crate::syntax::tree::{Entry, Node};
 
 /// In the order of their [`OutcomeId`]s.
 const BUILT_IN_OUTCOMES: [&str; 3] = ["refused", "unlocked", "failed"];
 
 impl Resolver<'_, '_, '_> {
+    /// The rows that a sheet's words may stand for, and that an add-on means where it writes their names.
+    fn known_rows(&mut self) -> Vec<String> {
+        let (packs, mut known) = (self.resolved.names.packs.clone(), Vec::new());
+        let tables = self.declarations.of(&[Keyword::Reactions]);
+        let mut parts: Vec<_> = tables.flat_map(|table| table.parts().map(move |part| (table, part))).collect();
+        parts.sort_by_key(|(table, part)| packs.rank(table.author(part)));
+        for (_, part) in parts.iter().filter(|(table, part)| table.author(part) == PackId::GAME) {
+            known.extend(part.children.iter().skip(1).map(|row| row.name.text.clone()));
+        }
+        for (table, part) in parts.into_iter().filter(|_| packs.add_ons().next().is_some()) {
+            let layout = self.reactions_layout(table, part, &known);
+            for block in [&self.sheet_lines(part, &layout).nodes, &part.children] {
+                let Some((header, rows)) = block.split_first() else { continue };
+                let is_column_first = header.args.first().and_then(Entry::string) == Some(&layout.key);
+                let name = |row: &Node| if is_column_first { row.args.first()?.name() } else { Some(row.name.clone()) };
+                let new = rows.iter().filter_map(name).filter(|name| !name.text.contains(SEPARATOR));
+                known.extend(new.map(|name| layout.new_row(&name, table.author(part), &packs)));
+            }
+        }
+        known
+    }
+
     pub(super) fn reaction_rows(&mut self) {
+        let known = self.known_rows();
         for declaration in self.declarations.of(&[Keyword::Reactions]) {
-            let (mut grid, named) = (self.grid(declaration, &self.reactions_layout(declaration)), &declaration.named);
+            let mut grid = self.grid(declaration, |this, part| this.reactions_layout(declaration, part, &known));
+            let named = &declaration.named;
             let triggers = self.add_enum(named.within("", "-trigger"));
-            for (text, &span) in &grid.rows {
-                let name = Name::new(text, span);
-                self.reader.is_fit_name(&name);
-                self.add_member(triggers, self.reader.named(&name));
+            for (full_name, name) in &grid.rows {
+                let is_anothers =
+                    name.text.contains(SEPARATOR) && self.resolved.names.meanings(name).any(|full| full == *full_name);
+                if !is_anothers || !(known.contains(full_name) || self.is_a_subject(full_name)) {
+                    self.reader.is_fit_name(name);
+                }
+                self.add_member(triggers, Named { name: full_name.clone(), ..self.reader.named(name) });
             }
             self.rename_members(triggers, std::mem::take(&mut grid.renames));
             self.resolved.lacks_members |=
@@ -36,12 +64,17 @@ impl Resolver<'_, '_, '_> {
         }
     }
 
+    fn is_a_subject(&self, full_name: &str) -> bool {
+        self.declarations.of(SUBJECTS).any(|subject| subject.named.name == full_name)
+    }
+
     pub(super) fn happenings(&mut self) {
         for name in BUILT_IN_OUTCOMES {
             let outcome = self.add_outcome(None);
             self.declare_happening(&Named::built_in(name, ""), Happening::Outcome(outcome));
         }
         self.declared_happenings();
+        self.reasons_of_guards();
         self.share_former_names();
         self.events_of_rows();
         for index in 0..self.resolved.decisions.len() {
@@ -72,9 +105,19 @@ impl Resolver<'_, '_, '_> {
                 }
             };
             self.add_task(Task { kind, named: declaration.named.clone(), declaration: Some(declaration.id) });
-            for guard in declaration.children().filter(|child| child.is(Line::Require.word())) {
+        }
+    }
+
+    /// The game's come first, so that an add-on's guard can give one of them.
+    fn reasons_of_guards(&mut self) {
+        let events = self.declarations.of(&[Keyword::Event, Keyword::Action, Keyword::Routine]);
+        let mut parts: Vec<_> =
+            events.flat_map(|event| event.parts().map(move |part| (event.author(part), part))).collect();
+        parts.sort_by_key(|(author, _)| self.resolved.names.packs.rank(*author));
+        for (author, part) in parts {
+            for guard in part.children.iter().filter(|child| child.is(Line::Require.word())) {
                 if let Some(reason) = guard.prop("else").and_then(|reason| self.reader.new_name(reason)) {
-                    self.add_implied_member(EnumId::REFUSED_REASON, &reason, guard);
+                    self.add_implied_member(EnumId::REFUSED_REASON, &reason, guard, author);
                 }
             }
         }
@@ -105,7 +148,7 @@ impl Resolver<'_, '_, '_> {
             .map(|later| &later.named.name)
             .collect();
         for row in self.rows() {
-            if !self.resolved.names.happenings.has(&row.name) && !still_to_come.contains(&&row.name) {
+            if self.resolved.names.happenings.called(&row.name).is_none() && !still_to_come.contains(&&row.name) {
                 self.reader.outline.add_part(Kind::Row, &row, "");
                 self.add_task(Task { kind: TaskKind::Event, named: row, declaration: None });
             }

@@ -8,6 +8,7 @@ use super::sheet::label;
 use super::speech::{Spoken, is_an_id};
 use super::{Declaration, Resolver};
 use crate::diagnostic::{Code, Diagnostic, Fix, listing, nearest};
+use crate::packs::bare;
 use crate::schema::{Keyword, Line};
 use crate::source::Span;
 use crate::syntax::sheets::names::{Vocabulary, plain};
@@ -249,7 +250,7 @@ impl Resolver<'_, '_, '_> {
     }
 
     fn is_an_actor(&self, cell: &Cell) -> bool {
-        self.declarations.of(&[Keyword::Actor]).any(|actor| plain(&actor.named.name) == plain(&cell.text))
+        self.declarations.of(&[Keyword::Actor]).any(|actor| plain(bare(&actor.named.name)) == plain(&cell.text))
     }
 
     /// Writers fill a parameter's column all the way down, so a reply may repeat what its first line has.

@@ -33,10 +33,12 @@ use std::collections::HashMap;
 use layout::{Columns, Layout, Rows};
 
 use crate::model::{EnumId, Named, OutcomeId, Record, TaskKind, Type, Types};
+use crate::packs::bare;
 use crate::schema::Keyword;
 use crate::source::Span;
-use crate::syntax::load::{Edit, Files};
-use crate::syntax::tree::Node;
+use crate::syntax::files::Files;
+use crate::syntax::load::Edit;
+use crate::syntax::tree::{Entry, Node};
 
 /// The declarations that are a function of some kind, in the order that gives each its [`FormulaId`].
 pub const FORMULAS: &[Keyword] =
@@ -95,8 +97,8 @@ struct Resolver<'r, 's, 'a> {
 
 pub fn resolve<'a>(nodes: &'a [(Edit, Node)], files: &dyn Files, reader: &mut Reader) -> Resolved<'a> {
     let declarations = Declarations::gather(nodes, reader);
-    let mut resolver =
-        Resolver { reader, files, declarations: &declarations, resolved: Resolved::default(), sheets: HashMap::new() };
+    let resolved = Resolved { names: Names::new(&reader.sources.packs), ..Resolved::default() };
+    let mut resolver = Resolver { reader, files, declarations: &declarations, resolved, sheets: HashMap::new() };
     resolver.types();
     resolver.reaction_rows();
     resolver.decision_choices();
@@ -137,20 +139,20 @@ impl Resolver<'_, '_, '_> {
 
         for (index, formula) in declarations.of(FORMULAS).enumerate() {
             self.declare_global(&formula.named, Global::Formula(FormulaId(index), formula.keyword));
-            let layout = match formula.keyword {
-                Keyword::Table => self.table_layout(formula),
-                Keyword::Curve => Layout {
+            let mut grid = match formula.keyword {
+                Keyword::Table => self.grid(formula, |this, part| this.table_layout(formula, part)),
+                Keyword::Curve => self.grid(formula, |_, _| Layout {
                     key: "x".into(),
                     rows: Rows::Numbers,
-                    columns: Columns::One(formula.named.name.clone()),
+                    columns: Columns::One(bare(&formula.named.name).into()),
                     can_rename: false,
-                },
+                }),
                 _ => continue,
             };
-            let mut grid = self.grid(formula, &layout);
-            if let Some(Type::Enum(rows)) = self.resolved.names.types.item(&layout.key) {
+            let rows = formula.node.prop("rows").and_then(Entry::name);
+            if let Some(Type::Enum(rows)) = rows.and_then(|rows| self.resolved.names.types.item(&rows)) {
                 // A row that is no member is reported with the table.
-                grid.renames.retain(|(row, _)| self.resolved.names.member(rows, &row.text).is_some());
+                grid.renames.retain(|(row, _)| self.resolved.names.member(rows, &row).is_some());
                 self.rename_members(rows, std::mem::take(&mut grid.renames));
             }
             self.resolved.tables.insert(formula.id, grid);

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, nearest};
 use crate::model::Named;
 use crate::outline::{Kind, Outline};
+use crate::packs::{PackId, SEPARATOR};
 use crate::schema::{self, Block, Form, Line, More, OtherProperties, Property};
 use crate::source::{Sources, Span};
 use crate::syntax::expression::is_name;
@@ -149,6 +150,23 @@ impl Reader<'_> {
         Named { name: name.text.clone(), was: was.into_iter().collect(), doc: String::new(), span: name.span }
     }
 
+    /// With the name of the add-on that declares it in front, also of its former names.
+    pub fn qualified(&self, pack: PackId, named: Named) -> Named {
+        let qualify = |name: &String| self.sources.packs.qualify(pack, name);
+        Named { name: qualify(&named.name), was: named.was.iter().map(qualify).collect(), ..named }
+    }
+
+    /// Former names belong to the add-on that the present one does.
+    pub fn rename(&self, named: &mut Named, former: Vec<String>) {
+        let (packs, name) = (&self.sources.packs, named.name.clone());
+        named.add_former_names(former.iter().map(|former| packs.qualify(packs.owner(&name), former)));
+    }
+
+    /// Whether the add-on of `later` has said that it comes after that of `earlier`.
+    pub fn follows(&self, later: Span, earlier: Span) -> bool {
+        self.sources.packs.follows(later.file.pack, earlier.file.pack)
+    }
+
     /// The names in `"a, b"`.
     pub fn names_in(&mut self, entry: &Entry) -> Vec<Name> {
         let (mut names, mut start) = (Vec::new(), 0);
@@ -215,9 +233,15 @@ impl Reader<'_> {
             return None;
         }
         let candidates = if self.diagnostics.len() < MOST_WITH_SUGGESTIONS { candidates } else { Vec::new() };
+        let (packs, user) = (self.sources.packs.clone(), name.span.file.pack);
         let diagnostic =
             self.report(Code::UnknownName, name.span, format!("there is no {what} called `{}`", name.text));
-        diagnostic.suggest(&name.text, candidates.iter().map(String::as_str));
+        diagnostic.suggest(&name.text, candidates.iter().filter_map(|full| packs.spelling(user, full)));
+        let prefix = name.text.split(SEPARATOR).next().unwrap_or_default();
+        if packs.add_on(user).is_some() && packs.called(prefix).is_some_and(|other| !packs.sees(user, other)) {
+            diagnostic
+                .help(format!("to use that add-on's names, write `needs {prefix}` in the block of the `pack` line"));
+        }
         // `Gold` may be a name that is still to be declared, and not a slip for `gold`.
         if let Some(fix) = &mut diagnostic.fix {
             fix.is_certain = false;

@@ -10,7 +10,7 @@ use crate::diagnostic::{Code, Diagnostic, Fix, listing, nearest};
 use crate::schema::READING;
 use crate::source::Span;
 use crate::syntax::expression::is_name;
-use crate::syntax::load;
+use crate::syntax::files;
 use crate::syntax::sheets::messages::{cell_name, column_name};
 use crate::syntax::sheets::names::{hyphenated, plain};
 use crate::syntax::sheets::{self, Cell, Problem, Request, Sheet, cell_at};
@@ -69,7 +69,7 @@ pub fn request(line: &Node, from: &Entry, reader: &mut Reader) -> Option<Request
         // A sheet may be called `2024`.
         Some(entry.name().unwrap_or_else(|| Name::new(reader.sources.text(entry.span), entry.span)))
     });
-    let path = load::join(&reader.sources[name.span.file].path, &name.text);
+    let path = files::join(name.span.file, &name.text, reader.sources);
     Some(Request { path, named_at: name.span, from_at: from.span, tab, encoding })
 }
 

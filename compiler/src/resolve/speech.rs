@@ -7,6 +7,7 @@ use tagalong_abi::hash;
 use super::{Declaration, DeclarationId, Happening, Resolver};
 use crate::diagnostic::Code;
 use crate::model::{EnumId, Named, OutcomeId, TaskId};
+use crate::packs::{PackId, bare};
 use crate::schema::{Form, Keyword, Line};
 use crate::source::Span;
 use crate::syntax::tree::{Entry, Name, Node, is_in_a_name};
@@ -30,6 +31,8 @@ pub struct Spoken {
     pub answers: Option<usize>,
     /// Where its id would go, if it has none.
     pub gap: Option<Gap>,
+    /// The pack whose name goes before its id.
+    pub author: PackId,
 }
 
 impl Spoken {
@@ -41,8 +44,8 @@ impl Spoken {
 /// The id of a line that is given none. `earlier` counts the lines of its set that have each wording.
 pub fn default_id(set: &Named, wording: u32, earlier: &mut HashMap<u32, usize>) -> String {
     match *earlier.entry(wording).and_modify(|count| *count += 1).or_insert(1) {
-        1 => format!("{}-{wording:08x}", set.oldest()),
-        count => format!("{}-{count}-{wording:08x}", set.oldest()),
+        1 => format!("{}-{wording:08x}", bare(set.oldest())),
+        count => format!("{}-{count}-{wording:08x}", bare(set.oldest())),
     }
 }
 
@@ -57,8 +60,12 @@ impl Resolver<'_, '_, '_> {
         for declaration in self.declarations.of(&[Keyword::Lines, Keyword::Barks]) {
             let mut lines = Vec::new();
             for part in declaration.parts() {
+                let (first, author) = (lines.len(), declaration.author(part));
                 self.lines_in_sheet(declaration, part, &mut lines);
                 self.written_lines(&part.children, declaration.keyword.form(), None, &mut lines);
+                for line in &mut lines[first..] {
+                    (line.id, line.author) = (self.reader.qualified(author, std::mem::take(&mut line.id)), author);
+                }
             }
             for line in lines.iter().filter(|line| !line.id.name.is_empty()) {
                 self.claim_id(&line.id, &mut taken);
@@ -123,18 +130,19 @@ impl Resolver<'_, '_, '_> {
         }
         let Name { text: name, span } = id.unwrap_or(Name::new("", node.span));
         let id = Named { name, was: self.reader.was(&node), doc: node.doc.clone(), span };
-        Spoken { node, id, answers, gap: None }
+        Spoken { node, id, answers, gap: None, author: PackId::GAME }
     }
 
     fn barks(&mut self, declaration: &Declaration, lines: &mut [Spoken]) {
-        let (named, mut wordings) = (&declaration.named, HashMap::new());
+        let (named, mut wordings) = (&declaration.named, HashMap::<PackId, _>::new());
         let ids = self.add_enum(named.within("", "-line"));
         for line in lines.iter_mut() {
             if line.id.name.is_empty() {
                 let wording = hash::bytes(line.text().string().unwrap_or_default().as_bytes()) as u32 >> 1 | 1;
                 // A copy of a line whose id has been written must not take that id.
-                while line.id.name.is_empty() || self.resolved.names.member(ids, &line.id.name).is_some() {
-                    line.id.name = default_id(named, wording, &mut wordings);
+                while line.id.name.is_empty() || self.resolved.names.member_called(ids, &line.id.name).is_some() {
+                    let id = default_id(named, wording, wordings.entry(line.author).or_default());
+                    line.id.name = self.resolved.names.packs.qualify(line.author, &id);
                 }
             } else {
                 self.reader.outline_member(&line.id, &self.resolved.types[ids].named);

@@ -75,7 +75,12 @@ words! {
             .properties(&[
                 property("version", Text, "Shown to hosts, and kept in saves."),
                 property("language", Text, "The language that its text is written in; `en` by default."),
-            ]),
+                property("extends", NewName, "Makes it an add-on for the game of this name."),
+                property("fits", Text, "The versions of that game that it works with."),
+                property("game", Text, "Where its author keeps that game."),
+            ])
+            .block(Block::Lines(&[Line::Needs, Line::After]))
+            .extended(Extension::Never),
         Enum => Form::new("enum", "enum NAME member member ...", "A type whose values are these names, in order.")
             .named()
             .many(NewName)
@@ -287,7 +292,9 @@ words! {
     Prefix: Form {
         Use => Form::new("use", "use LIBRARY", "Adds a library, or a file by its path.").many(Library),
         Extend => Form::new("extend", "extend KIND NAME ...", "Adds to a declaration."),
-        Override => Form::new("override", "override KIND NAME ...", "Replaces a declaration."),
+        Override => Form::new("override", "override KIND NAME ...", "Replaces a declaration, or some of a table's cells."),
+        Private => Form::new("private", "private KIND NAME ...", "Keeps a declaration inside its library or pack."),
+        Library => Form::new("library", "library NAME", "Makes this file the library that `use NAME` adds.").named(),
     }
 }
 

@@ -81,6 +81,7 @@ pub enum Extension {
     /// With its name and its block, if it has one.
     ByItsBlock,
     AsDeclared,
+    Never,
     As(&'static Form),
 }
 
@@ -160,6 +161,7 @@ impl Form {
             Extension::ByItsBlock => {
                 Some(Self::new(self.word, "extend KIND NAME { ... }", self.doc).named().typed().block(self.block))
             }
+            Extension::Never => None,
             Extension::AsDeclared => Some(*self),
             Extension::As(form) => Some(*form),
         }

@@ -44,6 +44,13 @@ words! {
         Case => Form::new("case", "case \"CONDITION\" VALUE", "The answer if this is the first condition that holds.")
             .arguments(&[Condition, Expression]),
         Otherwise => Form::new("else", "else VALUE", "The answer if no case holds.").arguments(&[Expression]),
+        Needs => Form::new("needs", "needs ADD-ON version=\"1.0\"", "Another add-on, whose names this one uses.")
+            .named()
+            .properties(&[
+                property("version", Text, "The versions of it that this one works with."),
+                property("path", Text, "Where this one's author keeps it."),
+            ]),
+        After => Form::new("after", "after ADD-ON", "Where both give one thing, this add-on wins over that one.").named(),
         At => Form::new("at", "at X Y", "A point of the curve.").arguments(&[Expression, Expression]),
         Spoken => Form::new("line", "line \"TEXT\" when=CONDITION priority=N", "One thing to say. Braces hold values.")
             .arguments(&[Text])

@@ -79,7 +79,8 @@ impl<'a> Cursor<'a> {
             (Kind::Word | Kind::Quoted | Kind::Unclosed, Spot::Value(_)) => {}
             (Kind::Word, Spot::FirstWord) => match Prefix::called(token.text).filter(|_| self.parents.is_empty()) {
                 Some(edit @ (Prefix::Extend | Prefix::Override)) => self.line.edit = Some(edit),
-                Some(Prefix::Use) | None => {
+                Some(Prefix::Private) => {}
+                Some(Prefix::Use | Prefix::Library) | None => {
                     (self.line.form, self.line.words) = (self.form_of(token.text), vec![token.text])
                 }
             },

@@ -29,10 +29,9 @@ pub fn format(text: &str) -> String {
             .position(|token| matches!(token.kind, Kind::LineComment | Kind::Newline))
             .unwrap_or(tokens.len())];
         if depth == 0 && !is_continued {
-            let keyword = code
-                .iter()
-                .map(|token| token.text)
-                .find(|word| !matches!(Prefix::called(word), Some(Prefix::Extend | Prefix::Override)));
+            let keyword = code.iter().map(|token| token.text).find(|word| {
+                !matches!(Prefix::called(word), Some(Prefix::Extend | Prefix::Override | Prefix::Private))
+            });
             table = matches!(keyword, Some("table" | "reactions" | "curve")).then_some(lines.len());
         }
         let continues = code.iter().any(|token| token.kind == Kind::Continuation);

@@ -2,7 +2,9 @@
 
 pub mod cursor;
 pub mod expression;
+pub mod files;
 pub mod format;
+pub mod heading;
 pub mod load;
 pub mod mending;
 mod recovery;

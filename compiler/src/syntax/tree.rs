@@ -80,6 +80,11 @@ impl Name {
     pub fn new(text: &str, span: Span) -> Self {
         Self { text: normal_form(text), span }
     }
+
+    /// Another name, as if it stood here.
+    pub fn with_text(&self, text: &str) -> Self {
+        Self { text: text.into(), span: self.span }
+    }
 }
 
 impl Entry {

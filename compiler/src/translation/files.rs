@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::gettext;
 use crate::diagnostic::{Code, Diagnostics};
 use crate::source::Sources;
-use crate::syntax::load::{Files, decode};
+use crate::syntax::files::{Files, decode};
 use crate::syntax::sheets::messages::column_name;
 use crate::syntax::sheets::names::plain;
 use crate::syntax::sheets::{self, Cell, Request, Sheet, cell_at};

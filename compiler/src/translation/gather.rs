@@ -238,7 +238,7 @@ impl Search<'_> {
 
     fn in_a_rule(&mut self, message: usize) {
         let context = match self.pack.messages[message].owner.name.split_once('.') {
-            Some((word, name)) => format!("In the {word} `{name}`."),
+            Some((word, name)) => format!("In the {} `{name}`.", crate::packs::bare(word)),
             None => String::new(),
         };
         self.see(message, Naming { context, ..Naming::default() });

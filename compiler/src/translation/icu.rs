@@ -12,6 +12,7 @@ use super::source::{self, add_code, add_number};
 use crate::diagnostic::{listing, nearest};
 use crate::limits;
 use crate::model::Type;
+use crate::packs::bare;
 use crate::typed::{Pack, Placeholder};
 
 /// The parser lets an apostrophe quote these, which ICU does not. So it is shown two characters that no text has.
@@ -183,7 +184,10 @@ impl Compiler<'_> {
                 }
                 None => vec![choice.clone(), choice.replace('_', "-")],
                 Some(choices) => {
-                    match choices.iter().find(|(_, names)| names.iter().any(|name| name.replace('-', "_") == *choice)) {
+                    match choices
+                        .iter()
+                        .find(|(_, names)| names.iter().any(|name| bare(name).replace('-', "_") == *choice))
+                    {
                         Some((_, names)) => names.clone(),
                         None => {
                             let known = listing(choices.iter().take(12).map(|(known, _)| known));

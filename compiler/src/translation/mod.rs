@@ -16,7 +16,7 @@ pub use matching::merged;
 use crate::diagnostic::{Code, Diagnostics};
 use crate::model::Named;
 use crate::source::Sources;
-use crate::syntax::load::Files;
+use crate::syntax::files::Files;
 use crate::texts::{self, Row, Text, Texts, status};
 use crate::typed::Pack;
 use gather::Gathered;

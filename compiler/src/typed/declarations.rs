@@ -93,6 +93,8 @@ pub struct Formula {
     pub is_walled: bool,
     /// It is a `view`.
     pub for_players: bool,
+    /// Hosts cannot ask for it.
+    pub is_private: bool,
     pub is_read: bool,
     pub body: FormulaBody,
 }

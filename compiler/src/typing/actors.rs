@@ -59,10 +59,11 @@ impl Checker<'_> {
         for entry in &node.args {
             let Some(tag) = self.tag_named(entry) else { continue };
             let first = *given.tags.entry(tag).or_insert(entry.span);
-            if first != entry.span {
+            if first == entry.span {
+                given.actor.tags.push(tag);
+            } else if first.file.pack == entry.span.file.pack {
                 self.report(Code::Repeated, entry.span, "this tag is given twice").label(first, "first here");
             }
-            given.actor.tags.push(tag);
         }
     }
 
@@ -90,8 +91,11 @@ impl Checker<'_> {
 
     fn initial_value(&mut self, state: StateId, keys: Vec<Constant>, span: Span, entry: &Entry, given: &mut Given) {
         let as_number = |key: &Constant| key.number().or(key.index().map(|actor| actor as f64)).map(f64::to_bits);
-        let first = *given.values.entry((state, keys.iter().map(as_number).collect())).or_insert(span);
-        if first != span {
+        let place = |keys: &[Constant]| keys.iter().map(as_number).collect::<Vec<_>>();
+        let first = given.values.insert((state, place(&keys)), span).unwrap_or(span);
+        if self.reader.follows(span, first) {
+            given.actor.values.retain(|(other, at, _)| *other != state || place(at) != place(&keys));
+        } else if first != span {
             self.report(Code::Repeated, span, format!("`{}` is given twice", self.pack[state].named.name))
                 .label(first, "first here");
         }

@@ -103,7 +103,7 @@ impl Checker<'_> {
     }
 
     fn reply(&mut self, spoken: &Spoken, opener: &Variable) -> Reply {
-        if self.binding("opener").is_none() {
+        if self.implied("opener").is_none() {
             self.bind_implied("opener", opener.read(spoken.node.span));
         }
         let after = spoken.node.prop("after").and_then(|ticks| self.constant_int(ticks, 1, "the number of ticks"));

@@ -36,7 +36,7 @@ impl Checker<'_> {
             diagnostic.suggest(word, Aggregate::words()).help.get_or_insert(help);
             return Expr::error(span);
         }
-        match (self.names.globals.item(word), self.names.types.get(word)) {
+        match (self.names.globals.item(name), self.names.types.get(name)) {
             _ if is_hidden => self.built_in(call, hint, span),
             (Some(Global::Formula(id, keyword)), _) => {
                 self.global(name);
@@ -190,10 +190,13 @@ impl Checker<'_> {
         given: &Arguments,
     ) -> Option<Vec<Option<Expr>>> {
         let mut values: Vec<Option<Expr>> = vec![None; params.len()];
+        let seen: Vec<usize> =
+            (0..params.len()).filter(|&index| self.sees(callee.span, &params[index].named)).collect();
         for (position, (label, ast)) in given.iter().enumerate() {
-            let index = label.as_ref().map_or(Some(position), |label| self.field_index(params, label))?;
+            let by_position = seen.get(position).copied().unwrap_or(params.len());
+            let index = label.as_ref().map_or(Some(by_position), |label| self.field_index(params, label))?;
             if index >= params.len() {
-                let takes = counted(params.len(), "argument");
+                let takes = counted(seen.len(), "argument");
                 let message = format!("`{}` takes {takes}, but is given {}", callee.text, given.len());
                 self.report(Code::Unexpected, ast.span, message);
                 return None;
@@ -215,6 +218,10 @@ impl Checker<'_> {
         values: Vec<Option<Expr>>,
         span: Span,
     ) -> Option<Vec<Expr>> {
+        let or_unseen = |(param, value): (&Field, Option<Expr>)| {
+            value.or_else(|| self.starting_value(&param.ty, span).filter(|_| !self.sees(span, &param.named)))
+        };
+        let values: Vec<Option<Expr>> = params.iter().zip(values).map(or_unseen).collect();
         let is_needed = |param: &Field| !param.ty.is_optional() && param.ty != Type::Unknown;
         let missing: Vec<&Field> = params
             .iter()

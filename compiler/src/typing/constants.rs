@@ -7,7 +7,7 @@ use crate::limits;
 use crate::model::{Constant, Type};
 use crate::resolve::Global;
 use crate::schema::Keyword;
-use crate::syntax::tree::Entry;
+use crate::syntax::tree::{Entry, Name};
 use crate::typed::{Expr, NamedConstant, Signature};
 
 #[derive(Default)]
@@ -92,16 +92,17 @@ impl Checker<'_> {
         }
         if *ty.present() != Type::Text
             || entry.is_marked_as_text()
-            || self.is_text_expression(entry.string().unwrap_or_default(), ty)
+            || self.is_text_expression(&entry.as_typed().unwrap_or_default(), ty)
         {
             return self.entry_as(entry, ty);
         }
         Expr { ty: ty.clone(), ..self.data_text(entry) }
     }
 
-    fn is_text_expression(&self, text: &str, ty: &Type) -> bool {
+    fn is_text_expression(&self, written: &Name, ty: &Type) -> bool {
+        let text = written.text.as_str();
         let inside_quotes = text.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\''));
-        let names_text = matches!(self.names.globals.item(text), Some(Global::Constant(index))
+        let names_text = matches!(self.names.globals.item(written), Some(Global::Constant(index))
             if *self.pack.constants[index].ty.present() == Type::Text && self.constants.chain.last() != Some(&index));
         inside_quotes.is_some_and(|inside| !inside.replace("''", "").contains('\''))
             || names_text

@@ -25,14 +25,20 @@ impl Checker<'_> {
                 self.missing_cell(sheet, row, column);
             } else if let Some((x, y)) = xs[row].zip(self.constant_value(cell, &Type::Number).and_then(|y| y.number()))
             {
-                points.push(Point { x, y, span: sheet.rows[row] });
+                points.push(Point { x, y, span: sheet.rows[row].span });
             }
         }
         if declaration.children().next().is_none() && sheet.rows.is_empty() && !sheet.is_damaged {
             self.report(Code::Missing, declaration.named.span, "a curve needs a point")
                 .help("as in `{ at 0 0.9; at 600 0.4 }`");
         }
-        points.sort_by(|a, b| a.x.total_cmp(&b.x));
+        let rank = |point: &Point| self.names.packs.rank(point.span.file.pack);
+        points.sort_by(|a, b| a.x.total_cmp(&b.x).then(rank(a).cmp(&rank(b))));
+        points.dedup_by(|later, earlier| {
+            let replaces = later.x == earlier.x && self.reader.follows(later.span, earlier.span);
+            *earlier = if replaces { *later } else { *earlier };
+            replaces
+        });
         for [earlier, later] in points.array_windows() {
             if earlier.x == later.x {
                 self.report(Code::Repeated, later.span, format!("the curve has two points at {}", later.x))

@@ -6,7 +6,7 @@ use super::Checker;
 use super::scope::Rolls;
 use crate::diagnostic::Code;
 use crate::model::{EnumId, Field, Type};
-use crate::resolve::DecisionId;
+use crate::resolve::{Choices, DecisionId};
 use crate::schema::Line;
 use crate::source::Span;
 use crate::syntax::tree::{Name, Node};
@@ -41,7 +41,7 @@ impl Checker<'_> {
                 let lets = declaration.children().filter(|child| child.is(Line::Let.word()));
                 this.pack[id].lets = lets.filter_map(|line| this.let_statement(line)).collect();
                 this.pack[id].options =
-                    of.options.iter().filter_map(|parts| this.option(parts, of.reasons, &mut candidates)).collect();
+                    of.options.iter().filter_map(|parts| this.option(parts, of, &mut candidates)).collect();
             });
             let mut fields = vec![
                 Field::built_in("who", Type::Actor),
@@ -54,8 +54,8 @@ impl Checker<'_> {
     }
 
     /// `candidates` gathers each name that an `each=` has.
-    fn option(&mut self, parts: &[&Node], reasons: EnumId, candidates: &mut Vec<(Name, Type)>) -> Option<Choice> {
-        let node = parts[0];
+    fn option(&mut self, parts: &[&Node], of: &Choices, candidates: &mut Vec<(Name, Type)>) -> Option<Choice> {
+        let (node, reasons) = (parts[0], of.reasons);
         if node.prop("each").or(node.prop("in")).is_none() {
             return Some(self.scoped(|this| this.choice(parts, reasons)));
         }
@@ -65,6 +65,13 @@ impl Checker<'_> {
         if TAKEN_NAMES.contains(&name.text.as_str()) {
             self.reader.clash(&name.text, name.span, Some(Span::default()));
         }
+        // It names a field of the outcome, so an add-on's is its own unless the decision has one of that name.
+        let declaration = &self.resolved.declarations[of.declaration];
+        let is_known = candidates.iter().any(|(other, _)| other.text == name.text);
+        let is_a_guest =
+            !is_known && ![declaration.owner, declaration.node.span.file.pack].contains(&node.span.file.pack);
+        let name =
+            if is_a_guest { name.with_text(&self.names.packs.qualify(node.span.file.pack, &name.text)) } else { name };
         match candidates.iter().find(|(other, _)| other.text == name.text) {
             None => candidates.push((name.clone(), over.item.ty.clone())),
             Some((first, ty)) if *ty != over.item.ty && ![ty, &over.item.ty].contains(&&Type::Unknown) => {
@@ -99,7 +106,7 @@ impl Checker<'_> {
     ) -> Option<Weighing> {
         let weight =
             self.reader.fits(node, Line::Consider.form()).then(|| self.entry_as(&node.args[1], &Type::Number))?;
-        let reason = self.names.member(reasons, &node.args[0].name()?.text)?;
+        let reason = self.names.member(reasons, &node.args[0].name()?)?;
         if let Some(first) = considered.insert(reason, node.args[0].span) {
             self.report(Code::Repeated, node.args[0].span, "this option considers this twice")
                 .label(first, "first here");

@@ -3,6 +3,7 @@
 use super::Checker;
 use crate::diagnostic::Code;
 use crate::model::EnumId;
+use crate::packs::PackId;
 use crate::resolve::{Display, Displayed};
 use crate::schema::{Form, Takes};
 use crate::syntax::tree::Node;
@@ -33,6 +34,10 @@ impl Checker<'_> {
         let words = self.is_text_cell(entry).then(|| self.reader.plain_text(entry))?;
         let text = self.words(&words, entry.span);
         let first = self.pack.displays.entry(of).or_default().insert(position, text)?;
+        let is_the_games = first.span.file.pack == PackId::GAME && entry.span.file.pack != PackId::GAME;
+        if is_the_games || self.reader.follows(entry.span, first.span) {
+            return None;
+        }
         self.report(Code::Repeated, row.name.span, format!("`{}` has two display texts", row.name.text))
             .label(first.span, "the first");
         None

@@ -110,7 +110,7 @@ impl Checker<'_> {
     fn guard(&mut self, node: &Node) -> Option<Opening> {
         let condition = self.reader.fits(node, Line::Require.form()).then(|| self.assumed(&node.args[0]))?;
         let reason = self.reader.required(node, "else", "too-far")?.name()?;
-        let reason = self.names.member(EnumId::REFUSED_REASON, &reason.text)?;
+        let reason = self.names.member(EnumId::REFUSED_REASON, &reason)?;
         Some(Opening::Guard { condition, reason, span: node.span })
     }
 }

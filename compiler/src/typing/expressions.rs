@@ -14,14 +14,14 @@ use crate::typed::{Expr, ExprKind};
 
 impl Checker<'_> {
     pub(super) fn parse(&mut self, entry: &Entry) -> Ast {
-        expression::parse(entry, false, self.reader.diagnostics)
+        expression::parse(entry, false, &self.names.packs, self.reader.diagnostics)
     }
 
     pub(super) fn entry_as(&mut self, entry: &Entry, wanted: &Type) -> Expr {
         if let Some(meaning) = entry.in_sheet.as_deref().filter(|_| *wanted.present() != Type::Text) {
             return self.sheet_cell(entry, meaning, wanted);
         }
-        let ast = expression::parse(entry, *wanted.present() == Type::Text, self.reader.diagnostics);
+        let ast = expression::parse(entry, *wanted.present() == Type::Text, &self.names.packs, self.reader.diagnostics);
         self.expr_as(&ast, wanted)
     }
 
@@ -175,7 +175,7 @@ impl Checker<'_> {
     }
 
     /// The type of the parameter, `let` or declaration that a bare name would mean.
-    pub(super) fn type_of_name(&self, name: &str) -> Option<Type> {
+    pub(super) fn type_of_name(&self, name: &Name) -> Option<Type> {
         match self.binding(name) {
             Some(binding) => Some(binding.value.ty.clone()),
             None => self.global_type(self.names.globals.item(name)?),
@@ -184,12 +184,12 @@ impl Checker<'_> {
 
     pub(super) fn name(&mut self, name: &Name, hint: Option<&Type>) -> Expr {
         if let Some(wanted @ Type::Enum(id)) = hint.map(Type::present) {
-            let something_else_fits = self.type_of_name(&name.text).is_some_and(|ty| ty.present().fits(wanted));
-            if !something_else_fits && self.names.member(*id, &name.text).is_some() {
+            let something_else_fits = self.type_of_name(&name).is_some_and(|ty| ty.present().fits(wanted));
+            if !something_else_fits && self.names.member(*id, &name).is_some() {
                 return self.member_expr(*id, name);
             }
         }
-        if let Some(binding) = self.binding(&name.text).cloned() {
+        if let Some(binding) = self.binding(&name).cloned() {
             self.reader.outline.refer(name.span, binding.span);
             return binding.value.at(name.span);
         }
@@ -208,21 +208,14 @@ impl Checker<'_> {
         }
         let is_listed = |id: EnumId| {
             !matches!(id, EnumId::REFUSED_EVENT | EnumId::REFUSED_REASON)
-                && (id != EnumId::TAG || self.names.member(EnumId::ABILITY, &name.text).is_none())
+                && (id != EnumId::TAG || self.names.member(EnumId::ABILITY, &name).is_none())
         };
-        let owners: Vec<EnumId> = self
-            .names
-            .members
-            .get(&name.text)
-            .into_iter()
-            .flatten()
-            .map(|&(id, _)| id)
-            .filter(|&id| is_listed(id))
-            .collect();
-        let wants_other = hint.is_some_and(|hint| !matches!(hint.present(), Type::Enum(_)))
-            && self.names.stats.get(&name.text).is_some();
+        let mut owners = self.names.enums_with(name, &self.pack.types);
+        owners.retain(|&id| is_listed(id));
+        let wants_other =
+            hint.is_some_and(|hint| !matches!(hint.present(), Type::Enum(_))) && self.names.stats.get(&name).is_some();
         match owners[..] {
-            _ if hint == Some(&Type::Unknown) && self.names.stats.get(&name.text).is_none() => {}
+            _ if hint == Some(&Type::Unknown) && self.names.stats.get(&name).is_none() => {}
             [only] if !wants_other => return self.member_expr(only, name),
             [first, _, ..] if !wants_other => {
                 let message = format!(
@@ -260,7 +253,7 @@ impl Checker<'_> {
             self.report(Code::Whose, name.span, "there is no `self` here").help(help);
             return;
         }
-        if self.names.effects.has(text) {
+        if self.names.effects.has(name) {
             self.report(Code::WrongType, name.span, format!("`{text}` is an effect, which does not fit here"))
                 .help(format!("rules `apply` it, `clear` it, and ask `who has {text}` or `stacks(who, {text})`"));
             return;
@@ -269,7 +262,7 @@ impl Checker<'_> {
             self.report(Code::UnknownName, name.span, "the empty value is `none`").fix("none");
             return;
         }
-        if self.names.stats.get(text).is_some() {
+        if self.names.stats.get(name).is_some() {
             let diagnostic =
                 self.reader.report(Code::Whose, name.span, format!("whose `{text}`? Each actor has its own"));
             match actors.iter().find(|actor| **actor == "self").or(actors.first()) {
@@ -278,7 +271,9 @@ impl Checker<'_> {
             };
             return;
         }
-        let is_value = |part: &str| self.type_of_name(part).is_some() || part == "now" || part.parse::<u64>().is_ok();
+        let is_value = |part: &str| {
+            self.type_of_name(&name.with_text(part)).is_some() || part == "now" || part.parse::<u64>().is_ok()
+        };
         if let Some(spaced) = subtraction(text, is_value, is_value) {
             return self.needs_spaces(name, spaced);
         }
@@ -287,7 +282,9 @@ impl Checker<'_> {
             self.scope.bindings.iter().map(|binding| binding.name.clone()).filter(|name| !name.is_empty()).collect();
         match hint.map(Type::present) {
             Some(Type::Enum(id)) => {
-                candidates.retain(|name| self.type_of_name(name).is_some_and(|ty| ty.present().fits(&Type::Enum(*id))));
+                candidates.retain(|other| {
+                    self.type_of_name(&name.with_text(other)).is_some_and(|ty| ty.present().fits(&Type::Enum(*id)))
+                });
                 candidates.extend(self.member_names(*id));
                 candidates.extend(self.names.effects.names(|_| *id == EnumId::TAG));
                 self.reader.unknown(&self.pack.types[*id].named.name.clone(), name, candidates);

@@ -42,6 +42,7 @@ impl Checker<'_> {
             result,
             is_walled,
             for_players,
+            is_private: declaration.is_private,
             is_read: false,
             body: FormulaBody::Missing,
         }

@@ -8,7 +8,7 @@ use crate::model::{EnumId, Named, Type};
 use crate::resolve::{Declaration, Global, Grid};
 use crate::syntax::sheets::names::{self, Vocabulary};
 use crate::syntax::sheets::{Meaning, Problem};
-use crate::syntax::tree::{Entry, Name, Value, normal_form};
+use crate::syntax::tree::{Entry, Name, Value};
 use crate::typed::Expr;
 
 /// What a table's rows or columns are.
@@ -48,25 +48,29 @@ impl Checker<'_> {
                 return self.bad_cell(cell, meaning, problem);
             }
             Ok(Some(value)) => value.clone(),
-            Ok(None) => {
-                self.name_in_cell(cell.string().unwrap_or_default(), wanted).map_or(cell.value.clone(), Value::String)
-            }
+            Ok(None) => self
+                .name_in_cell(&cell.as_typed().unwrap_or_default(), wanted)
+                .map_or(cell.value.clone(), Value::String),
         };
         self.entry_as(&Entry { value, in_sheet: None, ..cell.clone() }, wanted)
     }
 
     /// The member, actor or constant that a cell names in a writer's spelling. Otherwise it is an expression.
-    fn name_in_cell(&mut self, text: &str, wanted: &Type) -> Option<String> {
-        let (names, types) = (self.names, &self.pack.types);
-        let values = self.vocabularies.entry(wanted.present().clone()).or_insert_with(|| match wanted.present() {
-            Type::Enum(id) => types[*id].members.iter().map(|member| member.name.clone()).collect(),
-            Type::Actor => names.globals.names(|global| matches!(global, Global::Actor(_))).into_iter().collect(),
-            _ => Vocabulary::default(),
+    fn name_in_cell(&mut self, written: &Name, wanted: &Type) -> Option<String> {
+        let (names, types, pack) = (self.names, &self.pack.types, written.span.file.pack);
+        let values = self.vocabularies.entry((wanted.present().clone(), pack)).or_insert_with(|| {
+            let full_names = match wanted.present() {
+                Type::Enum(id) => types[*id].members.iter().map(|member| member.name.clone()).collect(),
+                Type::Actor => names.globals.names(|global| matches!(global, Global::Actor(_))),
+                _ => Vec::new(),
+            };
+            Vocabulary::seen_by(pack, &names.packs, full_names)
         });
-        let hyphenated = normal_form(&names::hyphenated(text));
-        let is_declared =
-            names.members.contains_key(&hyphenated) || names.globals.has(&hyphenated) || hyphenated == "none";
-        values.find(text).cloned().or(is_declared.then_some(hyphenated))
+        let hyphenated = Name::new(&names::hyphenated(&written.text), written.span);
+        let is_declared = !names.enums_with(&hyphenated, types).is_empty()
+            || names.globals.has(&hyphenated)
+            || hyphenated.text == "none";
+        values.find(&written.text).cloned().or(is_declared.then_some(hyphenated.text))
     }
 
     /// Finds each row's or column's member or actor. Gives `None` for one that is unknown.
@@ -79,12 +83,12 @@ impl Checker<'_> {
             resolve(repeat);
         }
         let names = if are_rows { &grid.rows } else { &grid.columns };
-        names.iter().map(|(text, &span)| resolve(&Name::new(text, span))).collect()
+        names.values().map(resolve).collect()
     }
 
     /// The number that each row stands for, or `None` for one that is reported.
     pub(super) fn row_numbers(&mut self, grid: &Grid, ty: &Type) -> Vec<Option<f64>> {
-        grid.rows.iter().map(|(text, &span)| self.constant_value(&Entry::word(text, span), ty)?.number()).collect()
+        grid.rows.values().map(|row| self.constant_value(&Entry::word(&row.text, row.span), ty)?.number()).collect()
     }
 
     /// Reports members that have no row or column.
@@ -92,14 +96,16 @@ impl Checker<'_> {
         let Axis::Enum(id) = axis else { return };
         let Some(present) = found.iter().copied().collect::<Option<HashSet<usize>>>() else { return };
         let members = self.pack.types[id].members.iter().enumerate();
-        let missing: Vec<&Named> =
-            members.filter(|(index, _)| !present.contains(index)).map(|(_, member)| member).collect();
+        let missing: Vec<&Named> = members
+            .filter(|(index, member)| !present.contains(index) && !self.is_a_strangers(member, declaration))
+            .map(|(_, member)| member)
+            .collect();
         let Some(first) = missing.first() else { return };
         let (keyword, Named { name, span, .. }) = (declaration.keyword.word(), &declaration.named);
         let message =
             format!("`{name}` has no {what} for {}", listing(missing.iter().take(8).map(|member| &member.name)));
-        // A designer cannot edit a library, so the mark goes on the member that they added.
-        if self.reader.is_library(*span) && !self.reader.is_library(first.span) {
+        // A designer cannot edit a library or another pack, so the mark goes on the member that they added.
+        if self.is_out_of_reach(*span, first.span) {
             self.reader
                 .report(Code::TableShape, first.span, message)
                 .label(*span, "the table")
@@ -121,9 +127,16 @@ impl Checker<'_> {
             return;
         }
         let names = grid.rows.get_index(row).zip(grid.columns.get_index(column));
-        let Some(((row, &row_span), (column, &column_span))) = names.filter(|_| !grid.is_damaged) else { return };
-        let (mark, other) =
-            if self.reader.is_library(row_span) { (column_span, row_span) } else { (row_span, column_span) };
+        let Some(((row, &Name { span: row_span, .. }), (column, &Name { span: column_span, .. }))) =
+            names.filter(|_| !grid.is_damaged)
+        else {
+            return;
+        };
+        let (mark, other) = if self.reader.is_library(row_span) || self.is_out_of_reach(row_span, column_span) {
+            (column_span, row_span)
+        } else {
+            (row_span, column_span)
+        };
         self.report(Code::TableShape, mark, format!("there is no cell for `{row}` and `{column}`"))
             .label(other, "nothing meets this")
             .help("add it with an `extend`, or give the table a `default=`");

@@ -28,14 +28,15 @@ impl Checker<'_> {
             self.report(Code::Missing, declaration.named.span, "these lines have no fallback")
                 .help("add a `line` with no `when=`, so that there is always something to say");
         }
-        let (mut wordings, taken): (_, HashSet<_>) =
+        let (mut wordings, taken): (HashMap<_, _>, HashSet<_>) =
             (HashMap::new(), written.iter().map(|line| &line.id.name).collect());
         let check = |spoken: &Spoken| {
             let priority =
                 spoken.node.prop("priority").and_then(|entry| self.constant_int(entry, i64::MIN, "a priority"));
             let mut line = self.scoped(|this| this.line(spoken));
             while spoken.id.name.is_empty() && taken.contains(&line.id.name) {
-                line.id.name = default_id(&declaration.named, line.identity, &mut wordings);
+                let id = default_id(&declaration.named, line.identity, wordings.entry(spoken.author).or_default());
+                line.id.name = self.names.packs.qualify(spoken.author, &id);
             }
             Line { priority: priority.unwrap_or(0), ..line }
         };
@@ -46,7 +47,8 @@ impl Checker<'_> {
     pub(super) fn line(&mut self, spoken: &Spoken) -> Line {
         let (entry, first_reference) = (spoken.text(), self.reader.outline.references.len());
         let when = spoken.node.prop("when").map(|when| self.assumed(when));
-        let template = self.is_text_cell(entry).then(|| parse_template(entry, self.reader.diagnostics));
+        let template =
+            self.is_text_cell(entry).then(|| parse_template(entry, &self.names.packs, self.reader.diagnostics));
         let text = match template.as_ref().map(|template| &template.kind) {
             Some(AstKind::Template(parts)) => self.template(parts, entry.span, true),
             _ => Expr::error(entry.span),

@@ -3,6 +3,7 @@
 use super::Checker;
 use super::scope::{IN_A_TABLE, Rolls};
 use crate::model::{Constant, Named, Type};
+use crate::packs::bare;
 use crate::resolve::{Declaration, StateId};
 use crate::schema::Keyword;
 use crate::source::Span;
@@ -14,11 +15,16 @@ fn extent(part: &Node) -> Span {
     Span { end: part.end.max(part.span.end), ..part.span }
 }
 
-/// `who_name` for `who.name`. ICU allows no hyphen in a name.
+/// ICU allows no hyphen or colon in a name.
+fn placeholder_name(name: &str) -> String {
+    bare(name).replace('-', "_")
+}
+
+/// `who_name` for `who.name`.
 fn path_name(ast: &Ast) -> Option<String> {
     match &ast.bare().kind {
-        AstKind::Name(name) => Some(name.text.replace('-', "_")),
-        AstKind::Field(base, name) => Some(format!("{}_{}", path_name(base)?, name.text.replace('-', "_"))),
+        AstKind::Name(name) => Some(placeholder_name(&name.text)),
+        AstKind::Field(base, name) => Some(format!("{}_{}", path_name(base)?, placeholder_name(&name.text))),
         AstKind::Maybe(inner) | AstKind::Styled(inner, _) => path_name(inner),
         _ => None,
     }
@@ -50,7 +56,11 @@ impl Checker<'_> {
             let named =
                 if named.name.is_empty() { &Named::built_in(subject.replace(['"', ' '], ""), "") } else { named };
             let owner = Named { doc: named.doc.clone(), ..named.within(&format!("{}.", keyword.word()), "") };
-            owners.extend(declaration.parts().map(|part| (extent(part), owner.clone())));
+            // The texts that an add-on puts in another pack's declaration are counted by themselves.
+            for part in declaration.parts() {
+                let pack = if declaration.named.name.is_empty() { declaration.owner } else { declaration.guest(part) };
+                owners.push((extent(part), self.reader.qualified(pack, owner.clone())));
+            }
         }
         owners.sort_by_key(|(extent, _)| *extent);
         self.owners = (is_exporting || self.declared(&[Keyword::Language]).next().is_some()).then_some(owners);
@@ -136,7 +146,7 @@ impl Checker<'_> {
         let bindings = || self.scope.bindings.iter().filter(|binding| !binding.name.is_empty());
         let in_holes = bindings().filter(|binding| binding.value.variable().is_some_and(|id| mentioned.contains(&id)));
         for binding in in_holes.chain(bindings().filter(|binding| binding.is_parameter)) {
-            let (name, root) = (binding.name.replace('-', "_"), binding.value.variable());
+            let (name, root) = (placeholder_name(&binding.name), binding.value.variable());
             let offered =
                 Placeholder { name, value: binding.value.clone().at(span), written: binding.name.clone(), root };
             self.offer_grammar(&offered, &mut message);
@@ -171,7 +181,7 @@ impl Checker<'_> {
         let (name, value) = match &hole.value.kind {
             _ if hole.value.ty == Type::Actor => (hole.name.as_str(), &hole.value),
             ExprKind::Read(place) => {
-                let stat = self.pack[place.state].named.name.replace('-', "_");
+                let stat = placeholder_name(&self.pack[place.state].named.name);
                 (hole.name.strip_suffix(&stat)?.strip_suffix('_')?, place.owner.as_ref()?)
             }
             _ => return None,
@@ -186,7 +196,7 @@ impl Checker<'_> {
             let owner = Expr { ty: Type::Actor, ..actor.value.clone() };
             let place = Place { state: StateId(index), owner: Some(owner), keys: Vec::new() };
             let placeholder = Placeholder {
-                name: format!("{}_{}", actor.name, state.named.name.replace('-', "_")),
+                name: format!("{}_{}", actor.name, placeholder_name(&state.named.name)),
                 value: Expr::new(ExprKind::Read(place.into()), state.ty.clone(), message.span),
                 written: format!("{}.{}", actor.written, state.named.name),
                 root: actor.root,

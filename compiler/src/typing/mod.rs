@@ -36,6 +36,7 @@ mod spellings;
 mod state;
 mod statements;
 mod story;
+mod strangers;
 mod summaries;
 mod tables;
 mod values;
@@ -46,6 +47,7 @@ use std::collections::HashMap;
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::{Named, RecordId, Type};
+use crate::packs::PackId;
 use crate::resolve::{Declaration, FormulaId, Names, Reader, Resolved};
 use crate::schema::Keyword;
 use crate::source::Span;
@@ -63,8 +65,8 @@ struct Checker<'a> {
     variable_count: usize,
     /// The kind and the names of each thing that could be renamed, by where it is declared.
     spellings: HashMap<Span, (&'static str, Named)>,
-    /// For each type that a sheet's cell has been read as: the names of its values.
-    vocabularies: HashMap<Type, Vocabulary>,
+    /// For each type that a sheet's cell has been read as, and each pack: the names of its values.
+    vocabularies: HashMap<(Type, PackId), Vocabulary>,
     part_record: Option<RecordId>,
     /// For each value whose parts are asked for: the query that gives them.
     parts: HashMap<FormulaId, FormulaId>,
@@ -126,7 +128,8 @@ impl<'a> Checker<'a> {
         for declaration in self.declared(&[Keyword::Playstyle]) {
             self.playstyle(declaration);
         }
-        for declaration in self.declared(&[Keyword::Scenario]) {
+        let packs = &self.names.packs;
+        for declaration in self.declared(&[Keyword::Scenario]).filter(|scenario| packs.concerns(scenario.owner)) {
             self.scenario(declaration);
         }
     }

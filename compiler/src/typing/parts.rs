@@ -37,6 +37,7 @@ impl Checker<'_> {
                 result,
                 is_walled: false,
                 for_players: false,
+                is_private: self.pack[value].is_private,
                 is_read: true,
                 body: FormulaBody::Parts(Expr::new(ExprKind::Call(value, arguments), ty.clone(), named.span)),
             });

@@ -31,9 +31,11 @@ impl Checker<'_> {
         match base.ty.clone() {
             Type::Unknown => Expr::error(span),
             Type::Actor => {
-                let is_value = |part: &str| self.type_of_name(part).is_some() || part.parse::<u64>().is_ok();
-                if let Some(spaced) = subtraction(&name.text, |part| self.names.stats.get(part).is_some(), is_value)
-                    .filter(|_| self.names.stats.get(&name.text).is_none())
+                let is_value =
+                    |part: &str| self.type_of_name(&name.with_text(part)).is_some() || part.parse::<u64>().is_ok();
+                if let Some(spaced) =
+                    subtraction(&name.text, |part| self.names.stats.get(&name.with_text(part)).is_some(), is_value)
+                        .filter(|_| self.names.stats.get(&name).is_none())
                 {
                     self.needs_spaces(name, spaced);
                     return Expr::error(span);

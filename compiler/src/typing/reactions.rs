@@ -20,6 +20,8 @@ pub struct Header<'a> {
     table: usize,
     /// The member, actor or tag of each column.
     columns: Vec<Option<usize>>,
+    /// The members that strangers have added, if the table needs a column for each.
+    strange_columns: Vec<usize>,
     among: Ast,
     changes: StateId,
     keys: Vec<Ast>,
@@ -43,8 +45,10 @@ impl<'a> Checker<'a> {
 
         let columns = self.resolve_axis(axis, grid, false);
         let may_have_gaps = node.prop("default").is_some() || grid.is_damaged || grid.rows.is_empty();
+        let mut strange_columns = Vec::new();
         if matches!(by, Columns::Stat(_)) && !may_have_gaps {
             self.require_all(declaration, axis, &columns, "column");
+            strange_columns = self.strangers_on(Some(axis), &columns, declaration);
         }
         let (is_once, params) = (
             self.reader.flag(node, "once"),
@@ -63,7 +67,16 @@ impl<'a> Checker<'a> {
             blocks: grid.row_blocks.clone(),
             shown: self.as_written(declaration, grid, changes),
         });
-        Some(Header { declaration, grid, table: self.pack.reactions.len() - 1, columns, among, changes, keys })
+        Some(Header {
+            declaration,
+            grid,
+            table: self.pack.reactions.len() - 1,
+            columns,
+            strange_columns,
+            among,
+            changes,
+            keys,
+        })
     }
 
     fn as_written(&self, declaration: &Declaration, grid: &Grid, changes: StateId) -> ReactionTable {
@@ -108,7 +121,7 @@ impl<'a> Checker<'a> {
             _ => (&ast, Vec::new()),
         };
         let state = match &base.kind {
-            AstKind::Name(name) if !self.names.stats.has(&name.text) => match self.global(name) {
+            AstKind::Name(name) if !self.names.stats.has(&name) => match self.global(name) {
                 Some(Global::Fact(state)) => state,
                 _ => self.stat(name)?,
             },
@@ -128,9 +141,9 @@ impl<'a> Checker<'a> {
 
     /// Checks one row, with its event's parameters in scope.
     pub(super) fn reaction_row(&mut self, header: &Header, row: usize) -> Option<Row> {
-        let (node, span) = (header.declaration.node, header.grid.rows[row]);
+        let (node, span) = (header.declaration.node, header.grid.rows[row].span);
         // The reacting actor takes the name `self` from an action's.
-        if let Some(doer) = self.binding("self").filter(|_| self.binding("doer").is_none()) {
+        if let Some(doer) = self.implied("self").filter(|_| self.implied("doer").is_none()) {
             self.bind_implied("doer", doer.value.clone());
         }
         let trigger = self.variable(Type::Enum(self.pack.reactions[header.table].triggers));
@@ -156,6 +169,7 @@ impl<'a> Checker<'a> {
             let cell = match (header.grid.filled((row, position)), default) {
                 (Some(entry), _) => Cell { value: self.entry_as(entry, ty), written: Some(entry.span) },
                 (None, Some(default)) => Cell { value: default.clone(), written: None },
+                _ if let Some(cell) = self.cell_between_strangers(header.grid, (row, position), ty) => cell,
                 (None, None) => {
                     self.missing_cell(header.grid, row, position);
                     continue;
@@ -163,6 +177,8 @@ impl<'a> Checker<'a> {
             };
             cells.extend(column.map(|column| (column, cell)));
         }
+        let unmoved = |&column| Some((column, self.starting_cell(ty, header.grid.rows[row].span)?));
+        cells.extend(header.strange_columns.iter().filter_map(unmoved));
         cells
     }
 }

@@ -42,7 +42,7 @@ impl Checker<'_> {
             self.rename_fields(&mut fields, declaration);
             self.pack.types.records[index].fields = fields;
         }
-        if let Some(Global::Unlocks(status)) = self.names.globals.item("unlocks") {
+        if let Some(Global::Unlocks(status)) = self.names.globals.called("unlocks") {
             let fields =
                 [("id", Type::UNLOCK), ("unlocked", Type::Bool), ("hint", Type::Text), ("progress", Type::Number)];
             self.pack.unlock_status = Type::Record(status);
@@ -58,7 +58,7 @@ impl Checker<'_> {
     pub(super) fn rename_fields(&mut self, fields: &mut [Field], declaration: &Declaration) {
         for (new, old) in self.reader.renames(declaration.children()) {
             if let Some(position) = self.field_index(fields, &new) {
-                fields[position].named.add_former_names(old);
+                self.reader.rename(&mut fields[position].named, old);
             }
         }
     }
@@ -131,9 +131,11 @@ impl Checker<'_> {
                 break;
             }
             let Some(name) = self.reader.new_name(entry) else { continue };
-            let earlier = fields.iter().find(|field| field.named.name == name.text).map(|field| field.named.span);
+            let guest = Some(name.span.file.pack).filter(|&pack| kind == Kind::Field && pack != owner.owner);
+            let named = self.reader.qualified(guest.unwrap_or_default(), self.reader.named(&name));
+            let earlier = fields.iter().find(|field| field.named.name == named.name).map(|field| field.named.span);
             self.reader.clash(&name.text, name.span, earlier);
-            let field = Field { named: self.reader.named(&name), ty: self.annotation(entry) };
+            let field = Field { named, ty: self.annotation(entry) };
             let ty = self.type_name(&field.ty);
             let symbol = self.reader.outline.add_part(kind, &field.named, &ty);
             symbol.owner = owner.named.span;
@@ -174,7 +176,7 @@ impl Checker<'_> {
         let end = written.span.end.saturating_sub(written.text.len() - base.len()).max(written.span.start);
         let name = Name::new(base, Span { end, ..written.span });
         let built_in = (base == PART).then(|| (self.part_record(), Span::default()));
-        let Some((ty, declared)) = built_in.or(self.names.types.get(base)) else {
+        let Some((ty, declared)) = built_in.or(self.names.types.get(&name)) else {
             let ours = ELSEWHERE.iter().find(|(theirs, _)| base.eq_ignore_ascii_case(theirs));
             if let Some((diagnostic, (_, ours))) =
                 self.reader.unknown("type", &name, self.names.types.names(|_| true)).zip(ours)

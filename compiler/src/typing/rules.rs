@@ -45,8 +45,8 @@ impl<'a> Checker<'a> {
                     rules.entry(subject).or_default().push(Waiting::On(declaration));
                 }
             } else if let Some(table) = tables.iter().find(|table| table.declaration.id == declaration.id) {
-                for (row, (name, &span)) in table.grid.rows.iter().enumerate() {
-                    if let Some(subject) = self.subject(&Name::new(name, span)) {
+                for (row, name) in table.grid.rows.values().enumerate() {
+                    if let Some(subject) = self.subject(name) {
                         rules.entry(subject).or_default().push(Waiting::Row(table, row));
                     }
                 }
@@ -57,7 +57,7 @@ impl<'a> Checker<'a> {
 
     /// An event of the same name comes first.
     fn rows_named(&mut self, name: &Name) -> Option<Subject> {
-        let (ty, declared) = self.names.types.get(&name.text).filter(|_| !self.names.happenings.has(&name.text))?;
+        let (ty, declared) = self.names.types.get(&name).filter(|_| !self.names.happenings.has(&name))?;
         let rows = self.rows_in(&ty)?;
         self.reader.outline.refer(name.span, declared);
         Some(Subject::Rows(rows))

@@ -1,5 +1,7 @@
 //! `scenario`.
 
+use std::borrow::Cow;
+
 use super::Checker;
 use super::scope::Rolls;
 use crate::model::{Field, Type};
@@ -96,7 +98,8 @@ impl Checker<'_> {
 
     fn patch_named(&mut self, entry: &Entry) -> Option<usize> {
         let name = self.reader.word(entry)?;
-        let Some(index) = self.pack.patches.iter().position(|patch| patch.named.name == name.text) else {
+        let called = |full: Cow<str>| self.pack.patches.iter().position(|patch| patch.named.name == full);
+        let Some(index) = self.names.meanings(&name).find_map(called) else {
             self.reader.unknown(
                 "patch",
                 &name,
@@ -114,7 +117,7 @@ impl Checker<'_> {
         let (mut stats, mut tags) = (Vec::new(), Vec::new());
         for (key, entry) in node.props.iter().filter(|(key, _)| key.text != "like") {
             if let Some(state) = self.unkeyed_stat(key) {
-                stats.push((key.text.clone(), self.cell(entry, &self.pack[state].ty.clone())));
+                stats.push((self.pack[state].named.name.clone(), self.cell(entry, &self.pack[state].ty.clone())));
             }
         }
         for child in &node.children {
@@ -134,7 +137,7 @@ impl Checker<'_> {
         let mut values = Vec::new();
         for (name, entry) in &node.props {
             if let Some(index) = self.field_index(fields, name) {
-                values.push((name.text.clone(), self.entry_as(entry, &fields[index].ty)));
+                values.push((fields[index].named.name.clone(), self.entry_as(entry, &fields[index].ty)));
             }
         }
         (values.len() == node.props.len()).then_some(values)

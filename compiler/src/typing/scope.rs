@@ -128,7 +128,16 @@ impl Checker<'_> {
         self.bind(&Name::new(name, Span::default()), value);
     }
 
-    pub(super) fn binding(&self, name: &str) -> Option<&Binding> {
+    /// A `let` in one add-on's `extend` is not there for a stranger's.
+    pub(super) fn binding(&self, name: &Name) -> Option<&Binding> {
+        let positions = self.names.meanings(name).filter_map(|full| self.scope.positions.get(&*full));
+        let mut bindings = positions.flat_map(|all| all.iter().rev()).map(|&position| &self.scope.bindings[position]);
+        bindings
+            .find(|binding| binding.is_parameter || self.names.packs.sees(name.span.file.pack, binding.span.file.pack))
+    }
+
+    /// Such as `self`.
+    pub(super) fn implied(&self, name: &str) -> Option<&Binding> {
         self.scope.positions.get(name)?.last().map(|&position| &self.scope.bindings[position])
     }
 
@@ -148,14 +157,14 @@ impl Checker<'_> {
             AstKind::Binary(operator, sides) if *operator == differs => {
                 let is_none = |side: &Ast| matches!(side.bare().kind, AstKind::None);
                 if let Some(name) = sides.iter().find_map(Ast::as_name).filter(|_| sides.iter().any(is_none)) {
-                    self.vouch_for(&name.text);
+                    self.vouch_for(name);
                 }
             }
             _ => {}
         }
     }
 
-    fn vouch_for(&mut self, name: &str) {
+    fn vouch_for(&mut self, name: &Name) {
         let Some(binding) = self.binding(name).cloned() else { return };
         let ty = binding.value.ty.present().clone();
         if let Some(id) = binding.value.variable().filter(|_| ty != Type::Nothing) {

@@ -168,8 +168,7 @@ impl Checker<'_> {
     /// Turns each bare name after a line's own arguments into `name=name`, if all are parameters or `let`s.
     pub(super) fn with_arguments_spelt_out<'n>(&self, node: &'n Node, form: &Form) -> Cow<'n, Node> {
         let bare = node.args.get(form.arguments.len()..).unwrap_or_default();
-        let named =
-            |entry: &Entry| Some((entry.name().filter(|name| self.binding(&name.text).is_some())?, entry.clone()));
+        let named = |entry: &Entry| Some((entry.name().filter(|name| self.binding(&name).is_some())?, entry.clone()));
         match bare.iter().map(named).collect::<Option<Vec<_>>>() {
             Some(mut props) if !props.is_empty() && form.other_properties == OtherProperties::Arguments => {
                 props.extend(node.props.iter().cloned());
@@ -203,7 +202,7 @@ impl Checker<'_> {
                 .help("guards come first in an `event` or `action`; elsewhere, use `if` or `when=`");
             return;
         }
-        let verb = match self.names.happenings.item(word) {
+        let verb = match self.names.happenings.item(&node.name) {
             Some(Happening::Outcome(_)) => Some("emit"),
             Some(Happening::Task(task)) if self.pack[task].kind == TaskKind::Routine => Some("run"),
             Some(Happening::Task(_)) => Some("do"),

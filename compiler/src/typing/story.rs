@@ -5,7 +5,7 @@ use crate::diagnostic::Code;
 use crate::model::{Constant, EnumId, TaskKind, Type};
 use crate::resolve::{Happening, StateId};
 use crate::syntax::expression::{Ast, is_name};
-use crate::syntax::tree::Node;
+use crate::syntax::tree::{Name, Node};
 use crate::typed::{Expr, RowEvent, State};
 
 impl Checker<'_> {
@@ -18,7 +18,7 @@ impl Checker<'_> {
     pub(super) fn remember_rows(&mut self, rows: EnumId) {
         let table = self.resolved.reactions.iter().find(|table| table.triggers == rows);
         let Some(table) = table.filter(|_| !self.pack.happened.contains_key(&rows)) else { return };
-        let mut named = self.resolved.declarations[table.declaration].named.within("", ".happened");
+        let mut named = self.resolved.declarations[table.declaration].named.within("", tagalong_abi::save::HAPPENED);
         named.doc = "Whether each row's event has occurred.".into();
         self.pack.happened.insert(rows, StateId(self.pack.states.len()));
         let (keys, default) = (vec![Type::Enum(rows)], Constant::flag(false));
@@ -36,10 +36,10 @@ impl Checker<'_> {
     /// The argument of `happened`. A bare name is a row of the first table that has it.
     pub(super) fn remembered_row(&mut self, ast: &Ast) -> Expr {
         let tables = || self.resolved.reactions.iter().map(|table| table.triggers);
-        let is_a_value = |name: &str| self.type_of_name(name).is_some_and(|ty| self.rows_in(ty.present()).is_some());
-        let row = match ast.as_name().filter(|name| !is_a_value(&name.text)) {
+        let is_a_value = |name: &Name| self.type_of_name(name).is_some_and(|ty| self.rows_in(ty.present()).is_some());
+        let row = match ast.as_name().filter(|name| !is_a_value(name)) {
             None => self.expr(ast, None),
-            Some(name) => match tables().find(|&rows| self.names.member(rows, &name.text).is_some()) {
+            Some(name) => match tables().find(|&rows| self.names.member(rows, &name).is_some()) {
                 Some(rows) => self.member_expr(rows, name),
                 None => {
                     let all = tables().flat_map(|rows| self.member_names(rows)).collect();
@@ -65,8 +65,8 @@ impl Checker<'_> {
     /// Whether a `do` or a `send` is given a value, where it mostly has an event's name.
     pub(super) fn sends_a_value(&self, line: &Node) -> bool {
         let Some(name) = line.args.first().and_then(|entry| entry.name()) else { return false };
-        let is_a_row = self.type_of_name(&name.text).is_some_and(|ty| self.rows_in(ty.present()).is_some());
-        !self.names.happenings.has(&name.text) && (is_a_row || !is_name(&name.text))
+        let is_a_row = self.type_of_name(&name).is_some_and(|ty| self.rows_in(ty.present()).is_some());
+        !self.names.happenings.has(&name) && (is_a_row || !is_name(&name.text))
     }
 
     pub(super) fn row_event(&mut self, line: &Node) -> Option<RowEvent> {
@@ -87,7 +87,7 @@ impl Checker<'_> {
         }
         let mut events = Vec::new();
         for member in &self.pack.types[rows].members {
-            match self.names.happenings.item(&member.name) {
+            match self.names.happenings.called(&member.name) {
                 Some(Happening::Task(task))
                     if self.pack[task].kind == TaskKind::Event && self.pack[task].params.fields.is_empty() =>
                 {

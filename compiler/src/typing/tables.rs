@@ -4,7 +4,7 @@ use super::Checker;
 use super::grids::Axis;
 use crate::diagnostic::{Code, counted};
 use crate::limits;
-use crate::model::{Field, RecordId, Type};
+use crate::model::{Field, Named, RecordId, Type};
 use crate::resolve::{BANDS, Declaration, FormulaId, Grid};
 use crate::schema::Keyword;
 use crate::source::Span;
@@ -19,6 +19,7 @@ struct Reading<'t> {
     ty: &'t Type,
     /// The member or actor of each row.
     rows: Vec<Option<usize>>,
+    row_axis: Option<Axis>,
     default_entry: Option<&'t Entry>,
 }
 
@@ -39,7 +40,11 @@ impl Checker<'_> {
     pub(super) fn table_axes(&mut self, node: &Node) -> Vec<Field> {
         let rows = match self.reader.required(node, "rows", "ENUM") {
             Some(rows) if rows.string() == Some("int") => Type::Int,
-            Some(rows) if rows.string() == Some(BANDS) && !self.names.types.has(BANDS) => Type::Number,
+            Some(rows)
+                if rows.string() == Some(BANDS) && rows.name().is_some_and(|name| !self.names.types.has(&name)) =>
+            {
+                Type::Number
+            }
             rows => rows.map_or(Type::Unknown, |rows| self.axis_type(rows)),
         };
         let columns = node.prop("columns").map(|columns| self.axis_type(columns));
@@ -89,7 +94,8 @@ impl Checker<'_> {
             Some(axis) => (self.resolve_axis(axis, grid, true), Vec::new()),
             None => self.numbered_rows(grid, row_type),
         };
-        let reading = Reading { declaration, grid, ty, rows, default_entry: declaration.node.prop("default") };
+        let reading =
+            Reading { declaration, grid, ty, rows, row_axis, default_entry: declaration.node.prop("default") };
         let mut table = match (ty.present(), column_axis) {
             (Type::Record(record), None) => self.table_of_records(&reading, *record),
             _ => self.table_of_cells(&reading, column_axis),
@@ -116,8 +122,8 @@ impl Checker<'_> {
         sorted.sort_by(|a, b| a.1.total_cmp(&b.1));
         for [(first, earlier), (second, number)] in sorted.array_windows() {
             if earlier == number {
-                self.report(Code::Repeated, grid.rows[*second], format!("the row `{number}` appears twice"))
-                    .label(grid.rows[*first], "first here");
+                self.report(Code::Repeated, grid.rows[*second].span, format!("the row `{number}` appears twice"))
+                    .label(grid.rows[*first].span, "first here");
             }
         }
         let mut places = vec![None; grid.rows.len()];
@@ -136,15 +142,15 @@ impl Checker<'_> {
     }
 
     fn table_of_cells(&mut self, reading: &Reading, column_axis: Option<Axis>) -> Table {
-        let Reading { declaration, grid, ty, rows, default_entry } = reading;
+        let Reading { declaration, grid, ty, rows, default_entry, .. } = reading;
         let none = ty.is_optional().then(|| Expr::none((*ty).clone(), declaration.named.span));
         let default = default_entry.map(|entry| self.cell(entry, ty)).or(none.clone().filter(|_| grid.has_pairs));
         let columns = match column_axis {
             Some(axis) => self.resolve_axis(axis, grid, false),
             None => vec![Some(0); grid.columns.len()],
         };
-        if let Some((_, &extra)) = grid.columns.get_index(1).filter(|_| column_axis.is_none()) {
-            self.report(Code::TableShape, extra, "this table has one value for each row, so it has one column")
+        if let Some((_, extra)) = grid.columns.get_index(1).filter(|_| column_axis.is_none()) {
+            self.report(Code::TableShape, extra.span, "this table has one value for each row, so it has one column")
                 .help("add `columns=ENUM`, or give the table a record's type");
         } else if grid.columns.is_empty() && !rows.is_empty() && !grid.is_damaged {
             self.report(Code::TableShape, declaration.named.span, "this table's header names no column");
@@ -158,6 +164,7 @@ impl Checker<'_> {
                     (Some(entry), _) => Cell { value: self.cell(entry, ty), written: Some(entry.span) },
                     _ if default.is_some() => continue,
                     (None, Some(none)) if grid.is_blank(at) => Cell { value: none.clone(), written: None },
+                    _ if let Some(cell) = self.cell_between_strangers(grid, at, ty) => cell,
                     (None, _) => {
                         self.missing_cell(grid, row_position, column_position);
                         continue;
@@ -169,7 +176,30 @@ impl Checker<'_> {
         if let Some(axis) = column_axis.filter(|_| default.is_none() && !grid.is_damaged && !rows.is_empty()) {
             self.require_all(declaration, axis, &columns, "column");
         }
+        if default.is_none() {
+            let strange_columns = self.strangers_on(column_axis, &columns, declaration);
+            let strange_rows = self.strangers_on(reading.row_axis, rows, declaration);
+            let all_columns: Vec<usize> = columns.iter().flatten().chain(&strange_columns).copied().collect();
+            let rest_of_rows = rows.iter().flatten().map(|&row| (row, &strange_columns));
+            for (row, columns) in rest_of_rows.chain(strange_rows.into_iter().map(|row| (row, &all_columns))) {
+                cells.extend(columns.iter().filter_map(|&column| self.cell_for_a_stranger(reading, (row, column))));
+            }
+        }
         Table { cells, default, has_records: false, ..Table::default() }
+    }
+
+    fn cell_for_a_stranger(&mut self, reading: &Reading, at: (usize, usize)) -> Option<((usize, usize), Cell)> {
+        let Named { name, span, .. } = &reading.declaration.named;
+        let cell = self.starting_cell(reading.ty, *span);
+        if cell.is_none() {
+            self.report(
+                Code::AddOnConflict,
+                *span,
+                format!("`{name}` has no value for a member that another add-on adds"),
+            )
+            .help("give the table a `default=`");
+        }
+        Some((at, cell?))
     }
 
     fn table_of_records(&mut self, reading: &Reading, record: RecordId) -> Table {
@@ -181,13 +211,22 @@ impl Checker<'_> {
         let mut cells = Vec::new();
         if let Some(columns) = self.field_columns(record, reading.grid) {
             for (position, row) in reading.rows.iter().enumerate() {
-                let value = self.record_row(reading, record, &gaps, |field| Some((position, columns[field]?)));
-                cells.extend(row.map(|row| ((row, 0), Cell { value, written: Some(reading.grid.rows[position]) })));
+                let value = self.record_row(reading, record, &gaps, reading.grid.rows[position].span, |field| {
+                    Some((position, columns[field]?))
+                });
+                cells
+                    .extend(row.map(|row| ((row, 0), Cell { value, written: Some(reading.grid.rows[position].span) })));
             }
         }
         let default = match gaps {
-            Gaps::None => None,
-            Gaps::EachField(_) => Some(self.record_row(reading, record, &gaps, |_| None)),
+            Gaps::None => {
+                let strange_rows = self.strangers_on(reading.row_axis, &reading.rows, reading.declaration);
+                cells.extend(strange_rows.into_iter().filter_map(|row| self.cell_for_a_stranger(reading, (row, 0))));
+                None
+            }
+            Gaps::EachField(_) => {
+                Some(self.record_row(reading, record, &gaps, reading.declaration.named.span, |_| None))
+            }
             Gaps::Record(default) => Some(default),
         };
         Table { cells, default, has_records: true, ..Table::default() }
@@ -197,8 +236,8 @@ impl Checker<'_> {
     fn field_columns(&mut self, record: RecordId, grid: &Grid) -> Option<Vec<Option<usize>>> {
         let fields = self.pack.types[record].fields.clone();
         let mut columns = vec![None; fields.len()];
-        for (position, (text, &span)) in grid.columns.iter().enumerate() {
-            columns[self.field_index(&fields, &Name::new(text, span))?] = Some(position);
+        for (position, name) in grid.columns.values().enumerate() {
+            columns[self.field_index(&fields, name)?] = Some(position);
         }
         Some(columns)
     }
@@ -209,6 +248,7 @@ impl Checker<'_> {
         reading: &Reading,
         record: RecordId,
         gaps: &Gaps,
+        row: Span,
         cell_of: impl Fn(usize) -> Option<(usize, usize)>,
     ) -> Expr {
         let (grid, table) = (reading.grid, &reading.declaration.named);
@@ -226,6 +266,11 @@ impl Checker<'_> {
                     Expr::new(ExprKind::Field(default.clone().into(), index), field.ty.clone(), table.span)
                 }
                 _ if field.ty.is_optional() => Expr::none(field.ty.clone(), table.span),
+                _ if let Some(start) =
+                    self.starting_value(&field.ty, row).filter(|_| !self.sees(row, &field.named)) =>
+                {
+                    start
+                }
                 _ => {
                     if let Some((row, column)) = at {
                         self.missing_cell(grid, row, column);

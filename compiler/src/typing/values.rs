@@ -62,12 +62,12 @@ impl<'a> Checker<'a> {
         let name = &declaration.named.name;
         Some(match declaration.keyword {
             Keyword::Ability => {
-                let tag = self.names.member(EnumId::TAG, name)?;
+                let tag = self.names.member_called(EnumId::TAG, name)?;
                 self.pack.abilities.push(Ability { tag, has_modifiers: declaration.children().next().is_some() });
                 Source::Ability { tag, stacks: self.reader.flag(declaration.node, "stacks") }
             }
-            Keyword::Effect => Source::Effect(self.names.effects.item(name)?),
-            _ => Source::Unlock(self.names.member(EnumId::UNLOCK, name)?),
+            Keyword::Effect => Source::Effect(self.names.effects.called(name)?),
+            _ => Source::Unlock(self.names.member_called(EnumId::UNLOCK, name)?),
         })
     }
 
@@ -127,12 +127,11 @@ impl<'a> Checker<'a> {
 
     fn holders(&mut self, from: &Entry) -> Holders {
         let Some(name) = self.reader.word(from) else { return Holders::Reported };
-        if let Some(param) = self.binding(&name.text).filter(|param| *param.value.ty.present() == Type::Actor).cloned()
-        {
+        if let Some(param) = self.binding(&name).filter(|param| *param.value.ty.present() == Type::Actor).cloned() {
             self.reader.outline.refer(name.span, param.span);
             return Holders::Actor(param.value.at(name.span));
         }
-        if self.names.member(EnumId::TAG, &name.text).is_none() {
+        if self.names.member(EnumId::TAG, &name).is_none() {
             let params = self.scope.bindings.iter().map(|param| param.name.clone());
             let candidates = params.chain(self.member_names(EnumId::TAG)).collect();
             self.reader.unknown("tag or actor parameter", &name, candidates);

@@ -23,7 +23,9 @@ impl Checker<'_> {
     pub(super) fn threshold(&mut self, declaration: &Declaration) {
         let node = declaration.node;
         let watched = node.prop("for").and_then(|entry| match entry.string() {
-            Some("actors") if self.names.member(EnumId::TAG, "actors").is_none() => Some(Watched::Everyone),
+            Some("actors") if entry.name().is_some_and(|name| self.names.member(EnumId::TAG, &name).is_none()) => {
+                Some(Watched::Everyone)
+            }
             _ => self.tag_named(entry).map(Watched::Tag),
         });
         // A misspelt `for=` is one mistake, so `self` is still in scope.

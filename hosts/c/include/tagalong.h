@@ -37,6 +37,14 @@ typedef struct TagalongOptions {
   uint32_t no_jit;
 } TagalongOptions;
 
+/**
+ * A file's contents.
+ */
+typedef struct TagalongBytes {
+  const uint8_t *bytes;
+  size_t length;
+} TagalongBytes;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -58,6 +66,19 @@ const char *tagalong_error_message(void);
  * `component` points to `length` bytes. `options` is NULL or valid.
  */
 struct TagalongPack *tagalong_pack_new(const uint8_t *component, size_t length, const struct TagalongOptions *options);
+
+/**
+ * Loads a game with its add-ons, each a file made by `tagalong bundle`. Gives NULL on failure, and the first line of
+ * the message is then fit to show a player.
+ *
+ * # Safety
+ * `game` points to `length` bytes, and `add_ons` to `count` files. `options` is NULL or valid.
+ */
+struct TagalongPack *tagalong_link(const uint8_t *game,
+                                   size_t length,
+                                   const struct TagalongBytes *add_ons,
+                                   size_t count,
+                                   const struct TagalongOptions *options);
 
 /**
  * Its worlds go on working. NULL is allowed.
@@ -99,6 +120,26 @@ const char *tagalong_play(struct TagalongWorld *world,
 const double *tagalong_run(struct TagalongWorld *world, const double *calls, size_t count, size_t *reply_count);
 
 /**
+ * For typed bindings: `tagalong_run` with the ids of the pack that they were generated for, which `description`
+ * describes. With no calls, it only checks that the world's pack has all that they use.
+ *
+ * # Safety
+ * `description` points to `length` bytes, and `calls` to `count` numbers.
+ */
+const double *tagalong_run_as(struct TagalongWorld *world,
+                              const uint8_t *description,
+                              size_t length,
+                              const double *calls,
+                              size_t count,
+                              size_t *reply_count);
+
+/**
+ * For typed bindings: the name of a member that they lack, from how far past their last member its number is, counting
+ * from 0. It lasts for good. Gives NULL if there is none.
+ */
+const char *tagalong_unknown_member(size_t number);
+
+/**
  * Gives the whole state as `*length` bytes, which last until this world's next `tagalong_save`, or NULL on failure.
  */
 const uint8_t *tagalong_save(struct TagalongWorld *world, size_t *length);
@@ -110,6 +151,15 @@ const uint8_t *tagalong_save(struct TagalongWorld *world, size_t *length);
  * `save` points to `length` bytes.
  */
 bool tagalong_load(struct TagalongWorld *world, const uint8_t *save, size_t length);
+
+/**
+ * Loads a save that `tagalong_load` refuses with `missing-add-on`. Gives what went as a JSON array of texts, which
+ * lasts until this world's next `tagalong_play`, or NULL on failure.
+ *
+ * # Safety
+ * `save` points to `length` bytes.
+ */
+const char *tagalong_load_dropping_missing(struct TagalongWorld *world, const uint8_t *save, size_t length);
 
 /**
  * Writes a hash of the whole state, equal on every host that made the same calls. Gives false on failure.

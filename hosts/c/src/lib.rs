@@ -6,6 +6,7 @@ use std::ffi::{CStr, CString, c_char};
 use std::time::Duration;
 
 use guard::{c_text, guarded, required, slice};
+use tagalong_runtime::fit::Member;
 use tagalong_runtime::script::{Answer, Call};
 use tagalong_runtime::{Error, Options, Pack, World};
 
@@ -21,6 +22,13 @@ pub struct TagalongWorld {
     answer: CString,
     reply: Vec<f64>,
     save: Vec<u8>,
+}
+
+/// A file's contents.
+#[repr(C)]
+pub struct TagalongBytes {
+    pub bytes: *const u8,
+    pub length: usize,
 }
 
 /// The sandbox's limits. A field that is 0 takes its default.
@@ -56,20 +64,44 @@ pub unsafe extern "C" fn tagalong_pack_new(
     length: usize,
     options: Option<&TagalongOptions>,
 ) -> Option<Box<TagalongPack>> {
+    guarded(|| wrapped(Pack::with_options(unsafe { slice(component, length) }?, chosen(options))?))
+}
+
+/// Loads a game with its add-ons, each a file made by `tagalong bundle`. Gives NULL on failure, and the first line of
+/// the message is then fit to show a player.
+///
+/// # Safety
+/// `game` points to `length` bytes, and `add_ons` to `count` files. `options` is NULL or valid.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tagalong_link(
+    game: *const u8,
+    length: usize,
+    add_ons: *const TagalongBytes,
+    count: usize,
+    options: Option<&TagalongOptions>,
+) -> Option<Box<TagalongPack>> {
     guarded(|| {
-        let mut chosen = Options::default();
-        if let Some(options) = options {
-            chosen.no_jit = options.no_jit != 0;
-            if options.memory_bytes > 0 {
-                chosen.memory_bytes = options.memory_bytes;
-            }
-            if options.time_milliseconds > 0 {
-                chosen.time = Duration::from_millis(options.time_milliseconds.into());
-            }
-        }
-        let pack = Pack::with_options(unsafe { slice(component, length) }?, chosen)?;
-        Ok(Some(Box::new(TagalongPack { manifest: json(pack.manifest())?, pack })))
+        let add_ons = unsafe { slice(add_ons, count) }?.iter().map(|file| unsafe { slice(file.bytes, file.length) });
+        wrapped(Pack::link(unsafe { slice(game, length) }?, &add_ons.collect::<Result<Vec<_>, _>>()?, chosen(options))?)
     })
+}
+
+fn chosen(options: Option<&TagalongOptions>) -> Options {
+    let mut chosen = Options::default();
+    if let Some(options) = options {
+        chosen.no_jit = options.no_jit != 0;
+        if options.memory_bytes > 0 {
+            chosen.memory_bytes = options.memory_bytes;
+        }
+        if options.time_milliseconds > 0 {
+            chosen.time = Duration::from_millis(options.time_milliseconds.into());
+        }
+    }
+    chosen
+}
+
+fn wrapped(pack: Pack) -> Result<Option<Box<TagalongPack>>, Error> {
+    Ok(Some(Box::new(TagalongPack { manifest: json(pack.manifest())?, pack })))
 }
 
 /// Its worlds go on working. NULL is allowed.
@@ -144,6 +176,44 @@ pub unsafe extern "C" fn tagalong_run(
     })
 }
 
+/// For typed bindings: `tagalong_run` with the ids of the pack that they were generated for, which `description`
+/// describes. With no calls, it only checks that the world's pack has all that they use.
+///
+/// # Safety
+/// `description` points to `length` bytes, and `calls` to `count` numbers.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tagalong_run_as(
+    world: Option<&mut TagalongWorld>,
+    description: *const u8,
+    length: usize,
+    calls: *const f64,
+    count: usize,
+    reply_count: Option<&mut usize>,
+) -> *const f64 {
+    guarded(|| {
+        let (world, reply_count) = (required(world, "world")?, required(reply_count, "reply_count")?);
+        let interface = unsafe { slice(description, length) }?;
+        world.reply = match unsafe { slice(calls, count) }? {
+            [] => world.world.pack().fits(interface).map(|()| Vec::new())?,
+            calls => world.world.run_as(interface, calls)?.0,
+        };
+        *reply_count = world.reply.len();
+        Ok(world.reply.as_ptr())
+    })
+}
+
+/// For typed bindings: the name of a member that they lack, from how far past their last member its number is, counting
+/// from 0. It lasts for good. Gives NULL if there is none.
+#[unsafe(no_mangle)]
+pub extern "C" fn tagalong_unknown_member(number: usize) -> *const c_char {
+    guarded(|| {
+        let name = Member::numbered(number)
+            .map(Member::name)
+            .ok_or_else(|| Error::new("bad-argument", "no member has this number"))?;
+        Ok(name.as_ptr().cast())
+    })
+}
+
 /// Gives the whole state as `*length` bytes, which last until this world's next `tagalong_save`, or NULL on failure.
 #[unsafe(no_mangle)]
 pub extern "C" fn tagalong_save(world: Option<&mut TagalongWorld>, length: Option<&mut usize>) -> *const u8 {
@@ -162,6 +232,24 @@ pub extern "C" fn tagalong_save(world: Option<&mut TagalongWorld>, length: Optio
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tagalong_load(world: Option<&mut TagalongWorld>, save: *const u8, length: usize) -> bool {
     guarded(|| required(world, "world")?.world.load(unsafe { slice(save, length) }?).map(|()| true))
+}
+
+/// Loads a save that `tagalong_load` refuses with `missing-add-on`. Gives what went as a JSON array of texts, which
+/// lasts until this world's next `tagalong_play`, or NULL on failure.
+///
+/// # Safety
+/// `save` points to `length` bytes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tagalong_load_dropping_missing(
+    world: Option<&mut TagalongWorld>,
+    save: *const u8,
+    length: usize,
+) -> *const c_char {
+    guarded(|| {
+        let world = required(world, "world")?;
+        world.answer = json(&world.world.load_dropping_missing(unsafe { slice(save, length) }?)?)?;
+        Ok(world.answer.as_ptr())
+    })
 }
 
 /// Writes a hash of the whole state, equal on every host that made the same calls. Gives false on failure.

@@ -33,7 +33,11 @@ impl exports::tagalong::pack::game::Guest for Kernel {
     }
 
     fn load(bytes: Vec<u8>) -> Result<(), Error> {
-        engine::load(&bytes)
+        engine::load(&bytes, false).map(drop)
+    }
+
+    fn load_dropping_missing(bytes: Vec<u8>) -> Result<Vec<String>, Error> {
+        engine::load(&bytes, true)
     }
 
     fn digest() -> u64 {

@@ -64,7 +64,7 @@ pub fn advance(ticks: Word) {
             if advance(true).is_err() {
                 let error = failure::take().err();
                 journal::commit();
-                let restored = games::load(&snapshot);
+                let restored = games::load(&snapshot, false).map(drop);
                 failure::record(restored.err().or(error));
             }
             journal::commit();

@@ -1,5 +1,8 @@
 //! Starting a game, and loading one.
 
+use alloc::string::String;
+use alloc::vec::Vec;
+
 use core::cell::Cell;
 
 use tagalong_abi::layout::Word;
@@ -33,8 +36,10 @@ pub fn start(seed: u64) -> Result<(), Error> {
     })
 }
 
-pub fn load(bytes: &[u8]) -> Result<(), Error> {
-    replace_state(&mut || save::read(bytes))
+/// Gives what went with the add-ons that are missing.
+pub fn load(bytes: &[u8], may_drop: bool) -> Result<Vec<String>, Error> {
+    let mut dropped = Vec::new();
+    replace_state(&mut || save::read(bytes, may_drop).map(|lost| dropped = lost)).map(|()| dropped)
 }
 
 #[inline(always)]

@@ -4,11 +4,12 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use tagalong_abi::layout::{NONE, Word, world};
-use tagalong_abi::save::{self, FORMAT, MAGIC, patch};
+use tagalong_abi::save::{self, FORMAT, FORMAT_WITHOUT_ADD_ONS, MAGIC, patch};
 use tagalong_abi::{hash, limits};
 
+use super::bounds;
+use super::load_slots::{self, Owner};
 use super::reader::{Fate, Read, Reader, allow_loss, damaged, is_retired, resolve};
-use super::{bounds, load_slots};
 use crate::digits;
 use crate::failure::{self, Error};
 use crate::memory;
@@ -18,7 +19,8 @@ use crate::state::{self, actors, journal, origins, patches, tags, timers, wall};
 use crate::values::scratch;
 
 /// Replaces the state, inside a transaction that the caller undoes if this fails.
-pub fn read(save: &[u8]) -> Read<()> {
+/// Gives what went with the add-ons that are missing, which is nothing unless it `may_drop` them.
+pub fn read(save: &[u8], may_drop: bool) -> Read<Vec<String>> {
     let mut reader = open(save)?;
     let now = reader.count_up_to(limits::INT as u64)? as Word;
     state::reset(reader.word()?);
@@ -40,7 +42,8 @@ pub fn read(save: &[u8]) -> Read<()> {
         return Err(damaged());
     }
     failure::take()?;
-    bounds::apply(&rebounded)
+    bounds::apply(&rebounded)?;
+    reader.absent.verdict(may_drop)
 }
 
 /// Reads the header.
@@ -55,9 +58,10 @@ fn open(save: &[u8]) -> Read<Reader<'_>> {
         return Err(Error::new("corrupt-save", &["the save is cut short or damaged: its checksum does not match"]));
     };
     let mut reader = Reader::new(contents);
-    match reader.count_up_to(u32::MAX.into())? {
+    let format = reader.count_up_to(u32::MAX.into())?;
+    match format {
         0 => return Err(damaged()),
-        format @ ..=FORMAT => reader.has_origins = format > 1,
+        ..=FORMAT => reader.has_origins = format > 1,
         newer => {
             let format = digits::number(newer as f64);
             return Err(Error::new("newer-save", &["the save has format ", &format, ", from a newer Tagalong"]));
@@ -67,6 +71,11 @@ fn open(save: &[u8]) -> Read<Reader<'_>> {
     if !reader.has_origins {
         reader.word()?;
     }
+    let add_ons = if format > FORMAT_WITHOUT_ADD_ONS { reader.count_up_to(limits::ADD_ONS as u64)? } else { 0 };
+    for _ in 0..add_ons {
+        let add_on = [reader.text()?, reader.text()?];
+        reader.absent.saved.push(add_on);
+    }
     if resolve(1, &|_| Some(&pack().name), name).is_none() {
         let own = pack::name(&pack().name);
         return Err(Error::new("wrong-pack", &["the save belongs to the pack `", name, "`, not `", own, "`"]));
@@ -74,8 +83,8 @@ fn open(save: &[u8]) -> Read<Reader<'_>> {
     Ok(reader)
 }
 
-/// Gives the saved actors in order, with `NONE` for a retired one.
-fn read_actors(reader: &mut Reader) -> Read<Vec<Word>> {
+/// Gives the saved actors in order.
+fn read_actors<'a>(reader: &mut Reader<'a>) -> Read<Vec<Owner<'a>>> {
     let declared = reader.count_up_to(actors::MAX_ID.into())?;
     let spawned = reader.count_up_to((actors::MAX_ID - pack().actors.length).into())?;
     journal::write(world::SPAWNED, spawned as Word);
@@ -100,10 +109,14 @@ fn read_actors(reader: &mut Reader) -> Read<Vec<Word>> {
                 }
                 Some(_) => return Err(damaged()),
             },
+            None if reader.absent.owns(name) => {
+                reader.absent.add_actor(id, name);
+                NONE
+            }
             None => declared_actor(reader, name)?,
         };
         reader.actors.insert([id as Word, 0, 0], actor);
-        owners.push(actor);
+        owners.push((actor, reader.absent.actor(id)));
         failure::take()?;
     }
     Ok(owners)
@@ -145,15 +158,24 @@ fn actor_list(reader: &mut Reader) -> Read<Vec<Word>> {
 }
 
 /// Adds to `leavers` each saved member whom the rules no longer give the tag.
-fn read_tag(reader: &mut Reader, owners: &[Word], leavers: &mut Vec<(u32, Word)>) -> Read<()> {
+fn read_tag(reader: &mut Reader, owners: &[Owner], leavers: &mut Vec<(u32, Word)>) -> Read<()> {
     let (name, members) = (reader.name()?, actor_list(reader)?);
-    let listed = if reader.has_origins { Some(actor_list(reader)?) } else { None };
+    reader.absent.met = None;
+    let listed =
+        if reader.has_origins { actor_list(reader)? } else { owners.iter().map(|(actor, _)| *actor).collect() };
+    let given_in_play = reader.absent.met.take();
+    reader.absent.lose(given_in_play);
     let Some(tag) = resolve(pack::named_tags().len(), &|tag| Some(&pack::named_tags()[tag].name), name) else {
+        if reader.absent.owns(name) {
+            let is_played = |actor: &Word| !actors::is_declared(*actor) || listed.contains(actor);
+            reader.absent.lose(members.iter().any(is_played).then_some(("tag", name)));
+            return Ok(());
+        }
         return if members.is_empty() { Ok(()) } else { allow_loss("tag", name) };
     };
     reader.claim(&pack::named_tags()[tag].name, name)?;
     let tag = tag as u32;
-    for &actor in listed.as_deref().unwrap_or(owners) {
+    for actor in listed {
         if actor != NONE && actors::is_declared(actor) {
             origins::note_tag_played(tag, actor);
         }
@@ -192,7 +214,10 @@ fn read_timers(reader: &mut Reader, now: Word) -> Read<()> {
         reader.type_changed = false;
         let arguments = reader.value(task.map(|task| pack::ty(pack::tasks()[task].params)), 0)?;
         let behind = if reader.has_origins { read_wall(reader)? } else { wall::NOBODY };
+        let among_its_arguments = reader.absent.met.take();
+        reader.absent.lose(among_its_arguments);
         match task {
+            None if reader.absent.owns(name) => reader.absent.lose(Some(("event", name))),
             Some(task) => {
                 reader.claim(&pack::tasks()[task].name, name)?;
                 if let Fate::Kept(arguments) = arguments {
@@ -216,13 +241,17 @@ fn read_wall(reader: &mut Reader) -> Read<Word> {
 fn read_patches(reader: &mut Reader) -> Read<()> {
     let declared = pack::patches();
     let mut standings: Vec<Option<u64>> = alloc::vec![None; declared.len()];
+    // To an add-on that is new, the save is like a new game, which needs no patch.
+    for (patch, standing) in declared.iter().zip(&mut standings) {
+        *standing = reader.absent.is_new(pack::name(&patch.name)).then_some(patch::DONE);
+    }
     let (mut gone, mut just_gone) = (String::new(), None);
     let count = if reader.has_origins { reader.length()? } else { 0 };
     for _ in 0..count {
         let (name, standing) = (reader.text()?, reader.count_up_to(patch::GONE)?);
         match resolve(declared.len(), &|index| Some(&declared[index].name), name) {
             Some(index) => standings[index] = Some(standing),
-            None if standing == patch::WAITING => {}
+            None if standing == patch::WAITING || reader.absent.owns(name) => {}
             None => {
                 if standing == patch::DONE && !is_retired("patch", name) {
                     just_gone = Some(name);

@@ -5,7 +5,9 @@ use alloc::vec::Vec;
 use tagalong_abi::descriptor::{Slot, purpose};
 use tagalong_abi::layout::{NONE, Word};
 use tagalong_abi::limits::{self, KEYS};
+use tagalong_abi::save::HAPPENED;
 
+use super::absent::Thing;
 use super::reader::{Fate, Read, Reader, allow_loss, resolve};
 use crate::failure::{self, Error};
 use crate::pack::{self, WORLD_OWNER};
@@ -15,8 +17,11 @@ use crate::state::{cells, slots};
 use crate::values;
 use crate::values::scratch;
 
+/// A saved actor, or `NONE` if it is gone; and what it is called if it has gone with its add-on.
+pub type Owner<'a> = (Word, Option<Thing<'a>>);
+
 /// Gives the slots whose computed bounds differ from those in the save.
-pub fn read_all(reader: &mut Reader, owners: &[Word]) -> Read<Vec<&'static Slot>> {
+pub fn read_all<'a>(reader: &mut Reader<'a>, owners: &[Owner<'a>]) -> Read<Vec<&'static Slot>> {
     let mut rebounded = Vec::new();
     for _ in 0..reader.length()? {
         rebounded.extend(read_slot(reader, owners)?);
@@ -27,7 +32,7 @@ pub fn read_all(reader: &mut Reader, owners: &[Word]) -> Read<Vec<&'static Slot>
 }
 
 /// Gives the slot if its computed bounds have changed.
-fn read_slot(reader: &mut Reader, actors: &[Word]) -> Read<Option<&'static Slot>> {
+fn read_slot<'a>(reader: &mut Reader<'a>, actors: &[Owner<'a>]) -> Read<Option<&'static Slot>> {
     let saved_purpose = reader.count_up_to(purpose::BOOKKEEPING.into())? as u32;
     let per_actor = reader.count_up_to(1)? as u32;
     let name = reader.name()?;
@@ -46,16 +51,28 @@ fn read_slot(reader: &mut Reader, actors: &[Word]) -> Read<Option<&'static Slot>
     let has_new_bounds = slot.zip(saved_bounds).is_some_and(|(slot, saved)| slot.computed_bounds.word() != saved);
 
     reader.type_changed = false;
-    let mut contents = Contents { reader, slot, key_count, has_new_bounds, has_data: false };
-    contents.read(if per_actor != 0 { actors } else { &[WORLD_OWNER] })?;
-    let has_data = contents.has_data;
-
     let what = match saved_purpose {
         purpose::STAT => "stat",
         purpose::FACT => "fact",
         purpose::THRESHOLD => "threshold",
-        _ => return reader.loss.take().map_or(Ok(None), Err),
+        _ => "",
     };
+    let is_absent = reader.absent.owns(name);
+    // An add-on may be why a table has a row for one of the game's events, or remembers its rows at all.
+    let may_go = name.ends_with(HAPPENED) && reader.absent.is_any();
+    let own = is_absent.then_some((what, name));
+    let counts = !(is_absent && (may_go || what.is_empty()));
+    let mut contents = Contents { reader, slot, key_count, has_new_bounds, has_data: false, own, counts };
+    contents.read(if per_actor != 0 { actors } else { &[(WORLD_OWNER, None)] })?;
+    let has_data = contents.has_data;
+
+    if is_absent || may_go {
+        reader.loss = None;
+        return Ok(None);
+    }
+    if what.is_empty() {
+        return reader.loss.take().map_or(Ok(None), Err);
+    }
     if found.is_none() && has_data {
         return allow_loss(what, name).map(|()| None);
     }
@@ -72,19 +89,23 @@ struct Contents<'r, 'a> {
     key_count: u32,
     has_new_bounds: bool,
     has_data: bool,
+    /// The slot itself, if it has gone with its add-on.
+    own: Option<Thing<'a>>,
+    /// Whether a value in it shows that play has touched an add-on.
+    counts: bool,
 }
 
-/// Saved keys, or `None` if one is gone; and the refusal that losing a value there would bring.
-type SavedKeys = (Option<Key>, Option<Error>);
+/// Saved keys, or `None` if one is gone; the refusal that losing a value there would bring; and a missing add-on's key.
+type SavedKeys<'a> = (Option<Key>, Option<Error>, Option<Thing<'a>>);
 
-impl Contents<'_, '_> {
-    fn read(&mut self, owners: &[Word]) -> Read<()> {
+impl<'a> Contents<'_, 'a> {
+    fn read(&mut self, owners: &[Owner<'a>]) -> Read<()> {
         let mut listed: Vec<SavedKeys> = Vec::new();
         for _ in 0..self.reader.count_up_to(limits::LIST_ITEMS.into())? {
             listed.push(self.keys(self.slot)?);
         }
         for &owner in owners {
-            let slot = self.slot.filter(|_| owner != NONE);
+            let slot = self.slot.filter(|_| owner.0 != NONE);
             for keys in &mut listed {
                 self.value(slot, owner, keys, self.key_count > 0)?;
                 self.has_data = true;
@@ -96,26 +117,28 @@ impl Contents<'_, '_> {
         Ok(())
     }
 
-    fn entries(&mut self, slot: Option<&'static Slot>, owner: Word) -> Read<()> {
+    fn entries(&mut self, slot: Option<&'static Slot>, owner: Owner<'a>) -> Read<()> {
         // In format 1 a missing entry may be one that play took away.
         if let Some(slot) = slot.filter(|_| !self.reader.has_origins) {
-            slots::each(slot, owner, &mut |keys, _| slots::write(slot, owner, keys, slot.default.word()));
+            slots::each(slot, owner.0, &mut |keys, _| slots::write(slot, owner.0, keys, slot.default.word()));
         }
         for _ in 0..self.reader.length()? {
             let mut keys = self.keys(slot)?;
             self.value(slot, owner, &mut keys, false)?;
-            self.has_data |= owner != NONE;
+            self.has_data |= owner.0 != NONE;
         }
         // These hold the old default, so one whose key is gone is no loss.
         let count = if self.reader.has_origins { self.reader.length()? } else { 0 };
         for _ in 0..count {
-            let (keys, _) = self.keys(slot)?;
-            self.value(slot, owner, &mut (keys, None), false)?;
+            let (keys, ..) = self.keys(slot)?;
+            let counts = core::mem::take(&mut self.counts);
+            self.value(slot, owner, &mut (keys, None, None), false)?;
+            self.counts = counts;
         }
         Ok(())
     }
 
-    fn keys(&mut self, slot: Option<&'static Slot>) -> Read<SavedKeys> {
+    fn keys(&mut self, slot: Option<&'static Slot>) -> Read<SavedKeys<'a>> {
         let earlier_loss = self.reader.loss.take();
         let mut keys = Some([0; KEYS]);
         for index in 0..self.key_count as usize {
@@ -124,15 +147,15 @@ impl Contents<'_, '_> {
                 _ => keys = None,
             }
         }
-        Ok((keys, core::mem::replace(&mut self.reader.loss, earlier_loss)))
+        Ok((keys, core::mem::replace(&mut self.reader.loss, earlier_loss), self.reader.absent.met.take()))
     }
 
     /// Reads a value with its flags, and stores it if play wrote it.
     fn value(
         &mut self,
         slot: Option<&'static Slot>,
-        owner: Word,
-        (keys, key_loss): &mut SavedKeys,
+        (owner, absent_owner): Owner<'a>,
+        (keys, key_loss, absent_key): &mut SavedKeys<'a>,
         has_default_flag: bool,
     ) -> Read<()> {
         let place = slot.zip(*keys);
@@ -140,7 +163,12 @@ impl Contents<'_, '_> {
         let fate = self.reader.value(place.map(|(slot, _)| pack::ty(slot.ty)), 0)?;
         let value_loss = core::mem::replace(&mut self.reader.loss, earlier_loss);
         let was_default = has_default_flag && self.reader.count_up_to(1)? == 1;
-        let is_played = self.reader.is_played()?;
+        let (is_played, absent_value) = (self.reader.is_played()?, self.reader.absent.met.take());
+        if is_played && !was_default && self.counts {
+            for thing in [self.own, absent_owner, *absent_key, absent_value] {
+                self.reader.absent.lose(thing);
+            }
+        }
 
         if is_played && slot.is_some() && self.reader.loss.is_none() {
             // A cell whose key is gone is no loss while it holds its default.

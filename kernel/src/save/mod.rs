@@ -1,5 +1,6 @@
 //! Saves. `docs/saves.md` gives the format; every version ever released must stay readable.
 
+mod absent;
 mod bounds;
 mod load;
 mod load_slots;
@@ -9,7 +10,7 @@ mod writer;
 use alloc::vec::Vec;
 
 use tagalong_abi::hash;
-use tagalong_abi::save::{FORMAT, MAGIC};
+use tagalong_abi::save::{FORMAT, FORMAT_WITHOUT_ADD_ONS, MAGIC};
 
 pub use load::read;
 
@@ -19,9 +20,14 @@ use writer::Writer;
 pub fn write() -> Vec<u8> {
     let mut writer = Writer::new(true);
     writer.bytes.extend_from_slice(MAGIC);
-    writer.count(FORMAT);
+    let add_ons = pack().add_ons;
+    writer.count(if add_ons.length > 0 { FORMAT } else { FORMAT_WITHOUT_ADD_ONS });
     writer.text(pack::name(&pack().name));
     writer.text(pack::text(pack().version));
+    if add_ons.length > 0 {
+        writer.count(u64::from(add_ons.length) / 2);
+        pack::texts(add_ons).for_each(|text| writer.text(text));
+    }
     writer.state();
     writer.word(hash::bytes(&writer.bytes) as i64);
     writer.bytes

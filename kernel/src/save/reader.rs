@@ -8,6 +8,7 @@ use tagalong_abi::layout::{NONE, WORD, Word, pair};
 use tagalong_abi::limits;
 use tagalong_abi::save::mark;
 
+use super::absent::Absent;
 use crate::failure::{self, Error};
 use crate::memory::{address_of, poke};
 use crate::pack::{self, pack};
@@ -42,6 +43,7 @@ pub struct Reader<'a> {
     pub type_changed: bool,
     /// The first member or field that is gone but not retired.
     pub loss: Option<Error>,
+    pub absent: Absent<'a>,
 }
 
 pub fn damaged() -> Error {
@@ -77,13 +79,14 @@ fn resolve_field(ty: &Type, wanted: &str) -> Option<usize> {
 }
 
 /// What a new field of a saved record starts as.
-fn default_of(ty: &Type) -> Option<Word> {
+fn default_of(ty: &Type, may_be_a_member: bool) -> Option<Word> {
     match ty.kind {
         kind::OPTIONAL => Some(NONE),
+        kind::ENUM if may_be_a_member => Some(0),
         kind::ENUM | kind::ACTOR => None,
         kind::RECORD => pack::fields(ty)
             .iter()
-            .try_fold(0, |record, field| Some(values::push(record, default_of(pack::ty(field.ty))?))),
+            .try_fold(0, |record, field| Some(values::push(record, default_of(pack::ty(field.ty), may_be_a_member)?))),
         _ => Some(0),
     }
 }
@@ -91,7 +94,16 @@ fn default_of(ty: &Type) -> Option<Word> {
 impl<'a> Reader<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
         let (names, claims, actors) = (Vec::new(), Map::new(), Map::new());
-        Self { bytes, has_origins: false, names, claims, actors, type_changed: false, loss: None }
+        Self {
+            bytes,
+            has_origins: false,
+            names,
+            claims,
+            actors,
+            type_changed: false,
+            loss: None,
+            absent: Absent::default(),
+        }
     }
 
     fn take(&mut self, count: usize) -> Read<&'a [u8]> {
@@ -145,6 +157,7 @@ impl<'a> Reader<'a> {
 
     pub fn actor(&mut self) -> Read<Word> {
         let id = self.count_up_to(u32::MAX.into())?;
+        self.absent.meet(self.absent.actor(id));
         self.actors.get(&[id as Word, 0, 0]).copied().ok_or_else(damaged)
     }
 
@@ -258,6 +271,9 @@ impl<'a> Reader<'a> {
         let member = resolve_field(ty, name);
         match (member, pack::name(&ty.name)) {
             (Some(member), _) => self.claim_at([address_of(ty).into(), member as Word, 1], name)?,
+            (None, of) if self.absent.owns(name) => {
+                self.absent.meet(Some((if of == "unlock" { "unlock" } else { "member" }, name)));
+            }
             (None, "unlock") => self.lose("unlock", name),
             (None, "tag" | "ability") => self.lose("tag", name),
             (None, of) => self.lose("member", &(String::from(of) + "::" + name)),
@@ -275,6 +291,18 @@ impl<'a> Reader<'a> {
                     self.type_changed |= fates[index].is_some();
                     fates[index] = Some(self.value(Some(pack::item_type(ty, index)), depth)?);
                 }
+                Some((_, None)) if self.absent.owns(name) => {
+                    let start = self.bytes;
+                    self.value(None, depth)?;
+                    let is_as_it_starts = match start.get(..start.len() - self.bytes.len()) {
+                        Some([mark::NONE | mark::FALSE]) => true,
+                        Some([mark::INT | mark::NUMBER | mark::TEXT | mark::LIST, rest @ ..]) => {
+                            rest.iter().all(|byte| *byte == 0)
+                        }
+                        _ => false,
+                    };
+                    self.absent.meet((!is_as_it_starts).then_some(("field", name)));
+                }
                 Some((ty, None)) => {
                     self.lose("field", &(String::from(pack::name(&ty.name)) + "." + name));
                     self.value(None, depth)?;
@@ -285,7 +313,9 @@ impl<'a> Reader<'a> {
         let Some(ty) = ty else { return Ok(None) };
         let record = scratch::allocate(ty.fields.length * WORD);
         for (index, fate) in fates.into_iter().enumerate() {
-            let field = fate.or_else(|| default_of(pack::item_type(ty, index)).map(Fate::Kept));
+            // The rules too start an add-on's field with its enum's first member.
+            let is_an_add_ons = || pack::name(&pack::fields(ty)[index].name).bytes().any(|byte| byte == b':');
+            let field = fate.or_else(|| default_of(pack::item_type(ty, index), is_an_add_ons()).map(Fate::Kept));
             self.type_changed |= field.is_none();
             let Some(Fate::Kept(word)) = field else { return Ok(None) };
             poke(record + index as u32 * WORD, word);

@@ -1,5 +1,6 @@
 //! Writes typed bindings over the packed interface. Each language is a template in `templates/`.
 
+mod interface;
 mod names;
 
 use minijinja::{Environment, UndefinedBehavior};
@@ -14,7 +15,7 @@ pub const LANGUAGES: [&str; 5] = ["rust", "typescript", "python", "csharp", "c"]
 #[folder = "templates"]
 struct Templates;
 
-/// A template sees the manifest, with each `type`, `gives` and key resolved to a tree.
+/// A template sees the manifest, with each `type`, `gives` and key resolved to a tree, and the `interface`.
 pub fn generate(manifest: &Manifest, language: &str) -> Result<String, Error> {
     let mut environment = Environment::new();
     environment.set_undefined_behavior(UndefinedBehavior::SemiStrict);
@@ -25,11 +26,14 @@ pub fn generate(manifest: &Manifest, language: &str) -> Result<String, Error> {
     environment.set_loader(|name| {
         Ok(Templates::get(name).map(|file| String::from_utf8_lossy(&file.data).replace("\r\n", "\n")))
     });
+    environment
     environment.add_filter("identifiers", names::identifiers);
     environment.add_filter("doc_lines", names::doc_lines);
+    environment.add_filter("pieces", interface::pieces);
     environment.add_filter("utf8", |text: &str| text.as_bytes().to_vec());
 
     let mut context = json!(manifest);
+    context["interface"] = interface::of(manifest).into();
     for section in ["records", "events", "outcomes", "queries", "state"] {
         for item in context[section].as_array_mut().into_iter().flatten() {
             resolve(item, manifest)?;

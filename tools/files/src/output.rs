@@ -45,6 +45,8 @@ impl Output {
         telling_bytes: tagalong_compiler::limits::COMPONENT_BYTES,
         is_one: |bytes| bytes.starts_with(b"\0asm") && contains(bytes, b"tagalong:pack/game@"),
     };
+    pub const BUNDLE: Self =
+        Self { what: "a bundle", telling_bytes: HEAD_BYTES, is_one: tagalong_compiler::Bundle::starts };
     pub const BINDINGS: Self = Self {
         what: "generated bindings",
         telling_bytes: HEAD_BYTES,

@@ -1,4 +1,4 @@
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, mpsc};
 use std::time::{Duration, SystemTime};
@@ -6,9 +6,10 @@ use std::time::{Duration, SystemTime};
 use anyhow::{Context, Result};
 use miette::{GraphicalReportHandler, GraphicalTheme};
 use notify::Watcher;
-use tagalong_compiler::{Diagnostic, FileId, Files, Sources, limits};
+use tagalong_compiler::packs::SEPARATOR;
+use tagalong_compiler::{Bundle, Diagnostic, FileId, Files, OUTSIDE, Sources, limits};
 
-use crate::{Usage, read_at_most};
+use crate::{Selection, Usage, is_bundle, read_argument, read_at_most};
 
 /// Network drives send no events.
 const UNPROMPTED_LOOK: Duration = Duration::from_secs(2);
@@ -22,20 +23,19 @@ pub struct PackFiles {
     pub folder: PathBuf,
     /// Text that stands in for a file's, by the file's [`Files::identity`].
     pub unsaved: HashMap<String, String>,
-    given: PathBuf,
-    roots: Vec<String>,
-    stamps: Mutex<HashMap<PathBuf, Stamp>>,
+    pub(crate) given: Selection,
+    pub(crate) roots: Vec<String>,
+    /// It is one file, of which `folder` is then the path.
+    pub(crate) bundle: Option<Bundle>,
+    pub(crate) add_ons: BTreeMap<String, PackFiles>,
+    /// The add-on that the command was given, if it was not given the game.
+    pub(crate) subject: Option<String>,
+    pub(crate) stamps: Mutex<HashMap<PathBuf, Stamp>>,
 }
 
 fn stamp(path: &Path) -> Stamp {
     let metadata = path.metadata().ok()?;
     Some((metadata.modified().ok()?, metadata.len()))
-}
-
-/// How to name a source to the user: as a path from where they stand.
-pub fn display(folder: &Path, sources: &Sources, file: FileId) -> String {
-    let source = &sources[file];
-    if source.is_library { source.path.clone() } else { folder.join(&source.path).display().to_string() }
 }
 
 /// The folder of the pack that a `.kdl` file is a part of, unless it has a `pack` line of its own.
@@ -53,8 +53,14 @@ fn enclosing_pack(path: &Path) -> Option<PathBuf> {
 }
 
 impl PackFiles {
-    /// `path` is a folder with a `pack.kdl`, any file of such a pack, or a `.kdl` file that is a pack by itself.
-    pub fn find(path: &Path) -> Result<Self> {
+    /// `path` is a folder with a `pack.kdl`, any file of such a pack, a `.kdl` file that is a pack by itself, or a bundle.
+    pub(crate) fn one(path: &Path) -> Result<Self> {
+        if is_bundle(path) {
+            let bundle = Bundle::from_bytes(&read_argument(path, limits::BUNDLE_BYTES)?)
+                .map_err(|problem| Usage(format!("cannot read `{}`: {problem}", path.display())))?;
+            let stamps = Mutex::new([(path.into(), stamp(path))].into());
+            return Ok(Self { roots: bundle.roots(), bundle: Some(bundle), stamps, ..Self::empty(path) });
+        }
         let whole = enclosing_pack(path).map(|folder| Self::named(&folder)).transpose()?;
         let identity = Self::empty(Path::new("")).identity(&path.to_string_lossy());
         // A hidden file is no part of the pack around it.
@@ -88,6 +94,9 @@ impl PackFiles {
             unsaved: HashMap::new(),
             given: folder.into(),
             roots: Vec::new(),
+            bundle: None,
+            add_ons: BTreeMap::new(),
+            subject: None,
             stamps: Mutex::default(),
         }
     }
@@ -95,8 +104,41 @@ impl PackFiles {
     /// Adds a file that need not be on disk.
     pub fn add(&mut self, name: &str, text: &str) {
         self.unsaved.insert(self.identity(name), text.into());
-        if !self.roots.iter().any(|root| root == name) {
+        if !self.roots().iter().any(|root| root == name) {
             self.roots.push(name.into());
+        }
+    }
+
+    /// What the compiler calls a path in the folder of [`PackFiles::own`].
+    pub fn own_name(&self, path: &str) -> String {
+        self.subject.iter().map(String::as_str).chain([path]).collect::<Vec<_>>().join(SEPARATOR)
+    }
+
+    /// Whether a new `.kdl` file in its folder would be a part of it.
+    pub fn is_a_folder(&self) -> bool {
+        self.bundle.is_none() && self.roots.iter().any(|root| root == "pack.kdl")
+    }
+
+    /// Whether a source is a file of the pack that the command was given, and so one that the command may edit.
+    pub fn may_edit(&self, sources: &Sources, file: FileId) -> bool {
+        file.pack == sources.packs.subject && self.own().bundle.is_none() && !sources[file].is_built_in()
+    }
+
+    /// The pack that has a file, and the file's path there.
+    fn holder<'a>(&self, name: &'a str) -> (&Self, &'a str) {
+        let in_an_add_on =
+            name.split_once(SEPARATOR).and_then(|(add_on, path)| Some((self.add_ons.get(add_on)?, path)));
+        in_an_add_on.unwrap_or((self, name))
+    }
+
+    /// An add-on that is one file has no others, and a link may not lead out of one that is a folder.
+    fn contains(&self, name: &str) -> bool {
+        let is_below =
+            |file: PathBuf| self.folder.join(".").canonicalize().is_ok_and(|folder| file.starts_with(folder));
+        if self.is_a_folder() {
+            self.folder.join(name).canonicalize().map_or(true, is_below)
+        } else {
+            self.roots == [name]
         }
     }
 
@@ -142,8 +184,21 @@ impl PackFiles {
 
     /// Whether a file that was read has been edited since, or the pack has gained or lost one.
     pub fn have_changed(&self) -> bool {
-        let is_edited = self.stamps.lock().is_ok_and(|stamps| stamps.iter().any(|(path, then)| stamp(path) != *then));
-        is_edited || Self::find(&self.given).is_ok_and(|now| now.roots != self.roots)
+        self.has_an_edited_file()
+            || self.add_ons.values().any(Self::has_an_edited_file)
+            || self.reopen().is_ok_and(|now| now.roots() != self.roots())
+    }
+
+    fn has_an_edited_file(&self) -> bool {
+        self.stamps.lock().is_ok_and(|stamps| stamps.iter().any(|(path, then)| stamp(path) != *then))
+    }
+
+    pub fn selection(&self) -> &Selection {
+        &self.given
+    }
+
+    fn reopen(&self) -> Result<Self> {
+        Self::open(&self.given)
     }
 
     /// Returns once the pack has changed. An editor may remove a file for a moment as it saves, so that is waited out.
@@ -157,12 +212,12 @@ impl PackFiles {
         })?;
         let read: Vec<PathBuf> = self.stamps.lock().map(|stamps| stamps.keys().cloned().collect()).unwrap_or_default();
         for folder in
-            read.iter().filter_map(|path| path.parent()).chain([self.folder.as_path()]).collect::<HashSet<_>>()
+            read.iter().filter_map(|path| path.parent()).chain([self.own().folder.as_path()]).collect::<HashSet<_>>()
         {
             // A folder that cannot be watched is still looked at now and then.
             _ = watcher.watch(&folder.join("."), notify::RecursiveMode::NonRecursive);
         }
-        while !self.have_changed() || Self::find(&self.given).is_err() {
+        while !self.have_changed() || self.reopen().is_err() {
             if events.recv_timeout(UNPROMPTED_LOOK).is_ok() {
                 std::thread::sleep(SETTLING);
                 while events.try_recv().is_ok() {}
@@ -173,11 +228,14 @@ impl PackFiles {
 
     /// Where a file that the compiler names is on disk.
     pub fn path(&self, name: &str) -> PathBuf {
-        self.folder.join(name)
+        let (holder, path) = self.holder(name);
+        holder.folder.join(path)
     }
 
+    /// How to name a source to the user: as a path from where they stand.
     pub fn display(&self, sources: &Sources, file: FileId) -> String {
-        display(&self.folder, sources, file)
+        let source = &sources[file];
+        if source.is_built_in() { source.path.clone() } else { self.path(&source.path).display().to_string() }
     }
 
     /// A diagnostic with its source lines.
@@ -200,14 +258,32 @@ impl PackFiles {
 
 impl Files for PackFiles {
     fn roots(&self) -> Vec<String> {
-        self.roots.clone()
+        let of_add_on = |(name, files): (&String, &Self)| {
+            files.roots.iter().map(|root| [name, &root[..]].join(SEPARATOR)).collect::<Vec<_>>()
+        };
+        self.roots.iter().cloned().chain(self.add_ons.iter().flat_map(of_add_on)).collect()
+    }
+
+    fn add_ons(&self) -> Vec<String> {
+        self.add_ons.keys().cloned().collect()
+    }
+
+    fn subject(&self) -> Option<&str> {
+        self.subject.as_deref()
     }
 
     fn read(&self, path: &str) -> Result<Vec<u8>, String> {
         if let Some(text) = self.unsaved.get(&self.identity(path)) {
             return Ok(text.clone().into());
         }
-        let path = self.folder.join(path);
+        let (holder, own) = self.holder(path);
+        if let Some(bundle) = &holder.bundle {
+            return bundle.read(own);
+        }
+        if own != path && !holder.contains(own) {
+            return Err(OUTSIDE.into());
+        }
+        let path = self.path(path);
         if let Ok(mut stamps) = self.stamps.lock() {
             stamps.insert(path.clone(), stamp(&path));
         }
@@ -218,7 +294,7 @@ impl Files for PackFiles {
     }
 
     fn identity(&self, path: &str) -> String {
-        let path = self.folder.join(path);
+        let path = self.path(path);
         path.canonicalize().unwrap_or(path).display().to_string()
     }
 }

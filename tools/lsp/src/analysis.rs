@@ -35,7 +35,8 @@ impl Analysis {
         self.urls
             .iter()
             .position(|known| known.as_ref().is_some_and(|known| canonical(known) == wanted))
-            .map(|index| FileId(index as u32))
+            .and_then(|index| self.compilation.sources.iter().nth(index))
+            .map(|(file, _)| file)
     }
 
     /// A place past the end of its line is that end.
@@ -56,7 +57,7 @@ impl Analysis {
     }
 
     pub fn location(&self, span: Span) -> Option<Location> {
-        Some(Location::new(self.urls.get(span.file.0 as usize)?.clone()?, self.range(span)))
+        Some(Location::new(self.urls.get(span.file.index as usize)?.clone()?, self.range(span)))
     }
 
     pub fn diagnostic(&self, diagnostic: &Diagnostic) -> lsp_types::Diagnostic {

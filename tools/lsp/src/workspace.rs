@@ -89,8 +89,8 @@ impl Workspace {
             let Ok(path) = url.to_file_path() else { continue };
             files.unsaved.insert(identity(&path), text.clone());
             let is_own = path.starts_with(root) && !path.exists() && is_rules(url);
-            if let Some(name) = path.strip_prefix(&files.folder).ok().filter(|_| is_own) {
-                files.add(&name.to_string_lossy().replace('\\', "/"), text);
+            if let Some(name) = path.strip_prefix(&files.own().folder).ok().filter(|_| is_own) {
+                files.add(&files.own_name(&name.to_string_lossy().replace('\\', "/")), text);
             }
         }
         files
@@ -106,7 +106,7 @@ impl Workspace {
             self.documents.keys().filter_map(|url| Some((identity(&url.to_file_path().ok()?), url.clone()))).collect();
         let urls = compilation.sources.iter().map(|(_, source)| {
             let identity = files.identity(&source.path);
-            if source.is_library {
+            if source.is_built_in() {
                 self.library(source)
             } else {
                 open.get(&identity).cloned().or_else(|| Url::from_file_path(identity).ok())
@@ -120,7 +120,12 @@ impl Workspace {
         if self.libraries.is_none() {
             self.libraries = TempDir::with_prefix("tagalong-libraries-").ok();
         }
-        let path = self.libraries.as_ref()?.path().join(source.path.trim_matches(['<', '>'])).with_extension("kdl");
+        let path = self
+            .libraries
+            .as_ref()?
+            .path()
+            .join(tagalong_compiler::packs::bare(&source.path).trim_matches(['<', '>']))
+            .with_extension("kdl");
         if !path.exists() {
             std::fs::write(&path, &*source.text).ok()?;
         }

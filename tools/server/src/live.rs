@@ -74,9 +74,9 @@ impl Live {
     async fn watch_files(self) {
         loop {
             sleep(WATCH_INTERVAL).await;
-            let changed = self.with(|table| table.files.have_changed().then(|| table.path.clone())).await;
+            let changed = self.with(|table| table.files.have_changed().then(|| table.files.selection().clone())).await;
             // An editor may remove a file for a moment as it saves, so a pack that cannot be found is tried again.
-            if let Some(Ok(opened)) = changed.map(|path| block_in_place(|| Rules::open(&path, Table::options()))) {
+            if let Some(Ok(opened)) = changed.map(|packs| block_in_place(|| Rules::select(&packs, Table::options()))) {
                 self.with(|table| table.reload(opened)).await;
             }
         }

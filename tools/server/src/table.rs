@@ -10,7 +10,7 @@ use tagalong_compiler::outline::Kind;
 use tagalong_compiler::schema::Keyword;
 use tagalong_files::PackFiles;
 use tagalong_runtime::script::{Answer, Call};
-use tagalong_runtime::{Error, Outcome, Result};
+use tagalong_runtime::{Error, Outcome, Result, World};
 use tagalong_session::{Moment, Opened, Rules, Session};
 
 use crate::players::Seats;
@@ -62,9 +62,15 @@ impl Table {
         Options { instrument: Instrument::Trace, ..Options::default() }
     }
 
-    pub fn new(path: &Path, mut opened: Opened, seed: u64, save: Option<&[u8]>) -> anyhow::Result<Self> {
+    /// `load` may replace the new game with a save, and gives whether it has.
+    pub fn new(
+        path: &Path,
+        mut opened: Opened,
+        seed: u64,
+        load: impl FnOnce(&mut World) -> anyhow::Result<bool>,
+    ) -> anyhow::Result<Self> {
         let mut session = Session::new(opened.rules.take().context("the pack has errors")?, seed)?;
-        save.map(|save| session.world.load(save)).transpose()?;
+        let is_loaded = load(&mut session.world)?;
         let tick = tagalong_session::save::read(&session.world.save()?)?.header["tick"].as_u64().unwrap_or_default();
         let mut table = Self {
             session,
@@ -77,7 +83,7 @@ impl Table {
             reloads: 0,
             timeline: VecDeque::new(),
             forgotten: 0,
-            seed: save.is_none().then_some(seed),
+            seed: (!is_loaded).then_some(seed),
             tick,
             is_paused: false,
             changes: 0,
@@ -130,7 +136,7 @@ impl Table {
                 self.changes += 1;
                 return self.session.play(&call);
             }
-            Call::Run(_) | Call::Load(_) | Call::Start(_) => {
+            Call::Run(_) | Call::Load(_) | Call::LoadDroppingMissing(_) | Call::Start(_) => {
                 return Answer::Error(Error::new("bad-script-line", "the timeline cannot hold this call"));
             }
             _ => self.session.moment(),

@@ -96,7 +96,11 @@ impl Table {
             .collect::<Vec<_>>()
             .join("-");
         ensure!(!stem.is_empty(), "the scenario needs a name");
-        let (text, folder) = (self.scenario(name)?, self.files.folder.join("scenarios"));
+        ensure!(
+            self.files.selection().with.is_empty(),
+            "a scenario is kept with one pack, so it cannot be saved under `--with`"
+        );
+        let (text, folder) = (self.scenario(name)?, self.files.own().folder.join("scenarios"));
         let path = folder.join(format!("{}.kdl", stem.to_lowercase()));
         fs::create_dir_all(&folder)
             .and_then(|()| File::create_new(&path)?.write_all(text.as_bytes()))

@@ -1,11 +1,11 @@
 //! A pack, loaded from its sources or from a built component.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use tagalong_compiler::texts::Set;
 use tagalong_compiler::{Compilation, Options, Output, Sources, Span};
-use tagalong_files::{PackFiles, read_argument};
+use tagalong_files::{PackFiles, Selection, Usage, read_argument};
 use tagalong_runtime::{Manifest, Pack};
 
 pub struct Rules {
@@ -15,7 +15,8 @@ pub struct Rules {
     /// Each `lines` and `barks`.
     pub sets: Vec<Set>,
     sources: Sources,
-    folder: PathBuf,
+    /// How to name each source to the user.
+    files: Vec<String>,
 }
 
 pub struct Opened {
@@ -32,25 +33,38 @@ pub fn is_component(path: &Path) -> bool {
 
 impl Rules {
     pub fn open(path: &Path, options: Options) -> Result<Opened> {
+        Self::select(&path.into(), options)
+    }
+
+    pub fn select(selection: &Selection, options: Options) -> Result<Opened> {
+        let path = &selection.pack;
         if !is_component(path) {
-            return Self::compile(PackFiles::find(path)?, options);
+            return Self::compile(PackFiles::open(selection)?, options);
+        }
+        if !selection.with.is_empty() || selection.game.is_some() {
+            return Err(Usage(format!(
+                "`{}` is built already; add-ons join a pack's sources or its bundle",
+                path.display()
+            ))
+            .into());
         }
         let bytes = read_argument(path, tagalong_runtime::Options::default().component_bytes)?;
         let pack = Pack::new(&bytes).with_context(|| format!("cannot load `{}`", path.display()))?;
-        let rules = Self { pack, output: None, sets: Vec::new(), sources: Sources::default(), folder: PathBuf::new() };
+        let rules = Self { pack, output: None, sets: Vec::new(), sources: Sources::default(), files: Vec::new() };
         Ok(Opened { files: PackFiles::empty(path), compilation: Compilation::default(), rules: Some(rules) })
     }
 
     pub fn compile(files: PackFiles, options: Options) -> Result<Opened> {
         let mut compilation = tagalong_compiler::compile(&files, options);
         let rules = compilation.output.take().map(|output| {
-            let (sources, folder) = (compilation.sources.clone(), files.folder.clone());
+            let sources = compilation.sources.clone();
+            let files = sources.iter().map(|(file, _)| files.display(&sources, file)).collect();
             Pack::new(&output.component).map(|pack| Self {
                 pack,
                 output: Some(output),
                 sets: compilation.texts.sets.clone(),
                 sources,
-                folder,
+                files,
             })
         });
         Ok(Opened { rules: rules.transpose()?, files, compilation })
@@ -66,7 +80,7 @@ impl Rules {
     }
 
     pub fn file(&self, span: Span) -> String {
-        tagalong_files::display(&self.folder, &self.sources, span.file)
+        self.files[span.file.index as usize].clone()
     }
 
     /// `file:line`.

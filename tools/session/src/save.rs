@@ -57,6 +57,8 @@ impl<'a> Reader<'a> {
         if !self.has_origins {
             self.word()?;
         }
+        let add_on = |this: &mut Self| Some((this.text()?.into(), this.text()?.into()));
+        let add_ons = if format > save::FORMAT_WITHOUT_ADD_ONS { self.many(add_on)? } else { Vec::new() };
         let (tick, seed) = (self.count()?, self.word()?);
         let (_declared, _spawned) = (self.count()?, self.count()?);
         let actors = self.many(|this| Some((this.count()?, this.text()?)))?;
@@ -68,6 +70,9 @@ impl<'a> Reader<'a> {
             Some((name.into(), members.into()))
         })?;
         let mut save = json!({"format": format, "pack": pack, "version": version, "tick": tick, "seed": seed, "actors": actors, "tags": Map::from_iter(tags)});
+        if !add_ons.is_empty() {
+            save["add-ons"] = Map::from_iter(add_ons).into();
+        }
         let mut places = Vec::new();
         self.many(|this| this.slot(&actors, &mut places))?;
         save["timers"] = self.many(Self::timer)?.into();

@@ -108,6 +108,10 @@ impl Session {
             Call::Set(place, value) => self.set(place, value),
             _ => match self.world.play(call) {
                 Answer::Outcomes(outcomes) => Ok(outcomes),
+                dropped @ Answer::Value(_) if matches!(call, Call::LoadDroppingMissing(_)) => {
+                    (self.histories, self.choices) = Default::default();
+                    return dropped;
+                }
                 other => return other,
             },
         };

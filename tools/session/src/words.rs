@@ -71,7 +71,7 @@ pub fn call(call: &Call) -> String {
         Call::Save => "save".into(),
         Call::Start(seed) => format!("start {seed}"),
         Call::Run(calls) => format!("{} packed", counted(calls.len(), "number")),
-        Call::Load(_) => "load".into(),
+        Call::Load(_) | Call::LoadDroppingMissing(_) => "load".into(),
         Call::Despawn(actor) => format!("despawn {actor}"),
         Call::Tag { tag, actor } => format!("tag {actor} {tag}"),
         Call::Untag { tag, actor } => format!("untag {actor} {tag}"),

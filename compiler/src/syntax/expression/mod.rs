@@ -14,6 +14,7 @@ use tagalong_abi::style::Style;
 use super::tree::{Entry, Name, Value};
 use crate::diagnostic::{Code, Diagnostics};
 use crate::limits;
+use crate::packs::{Packs, SEPARATOR};
 use crate::source::Span;
 
 #[derive(pest_derive::Parser)]
@@ -138,23 +139,30 @@ pub fn is_name(text: &str) -> bool {
     Grammar::parse(Rule::identifier, text).is_ok_and(|pairs| pairs.as_str() == text)
 }
 
+/// A name, perhaps after an add-on's.
+pub fn is_full_name(text: &str) -> bool {
+    text.splitn(2, SEPARATOR).all(is_name)
+}
+
 /// Reads an entry as an expression. `wants_text` sharpens the message if it is not one.
-pub fn parse(entry: &Entry, wants_text: bool, diagnostics: &mut Diagnostics) -> Ast {
+pub fn parse(entry: &Entry, wants_text: bool, packs: &Packs, diagnostics: &mut Diagnostics) -> Ast {
     let kind = match &entry.value {
         Value::Bool(flag) => AstKind::Bool(*flag),
         Value::Int(int) => AstKind::Int(*int),
         Value::Number(number) => AstKind::Number(*number),
-        Value::String(_) if entry.is_marked_as_text() => return parse_template(entry, diagnostics),
-        Value::String(text) => return Builder { entry, text, wants_text, diagnostics }.run(Rule::whole_expression),
+        Value::String(_) if entry.is_marked_as_text() => return parse_template(entry, packs, diagnostics),
+        Value::String(text) => {
+            return Builder { entry, text, wants_text, packs, diagnostics }.run(Rule::whole_expression);
+        }
     };
     Ast::new(kind, entry.span)
 }
 
 /// Reads an entry as text with `{holes}`.
-pub fn parse_template(entry: &Entry, diagnostics: &mut Diagnostics) -> Ast {
+pub fn parse_template(entry: &Entry, packs: &Packs, diagnostics: &mut Diagnostics) -> Ast {
     match entry.string() {
-        Some(text) => Builder { entry, text, wants_text: false, diagnostics }.run(Rule::whole_template),
-        None => Ast::new(AstKind::Template(vec![parse(entry, false, diagnostics)]), entry.span),
+        Some(text) => Builder { entry, text, wants_text: false, packs, diagnostics }.run(Rule::whole_template),
+        None => Ast::new(AstKind::Template(vec![parse(entry, false, packs, diagnostics)]), entry.span),
     }
 }
 
@@ -188,6 +196,7 @@ struct Builder<'a> {
     entry: &'a Entry,
     text: &'a str,
     wants_text: bool,
+    packs: &'a Packs,
     diagnostics: &'a mut Diagnostics,
 }
 
@@ -248,7 +257,7 @@ impl Builder<'_> {
         Name::new(pair.as_str().trim_end(), self.span(pair))
     }
 
-    fn names(&self, pair: Pair<Rule>) -> impl Iterator<Item = Name> {
+    fn names(&self, pair: Pair<Rule>) -> impl Iterator<Item = Name> + use<> {
         pair.into_inner().map(|part| self.name(&part)).collect::<Vec<_>>().into_iter()
     }
 
@@ -334,11 +343,7 @@ impl Builder<'_> {
             Rule::yes => AstKind::Bool(true),
             Rule::no => AstKind::Bool(false),
             Rule::none => AstKind::None,
-            Rule::name => AstKind::Name(self.name(&pair)),
-            Rule::member => {
-                let mut names = self.names(pair);
-                AstKind::Member(names.next().unwrap_or_default(), names.next().unwrap_or_default())
-            }
+            Rule::path => self.path(pair),
             Rule::text | Rule::whole_template => {
                 let parts = pair.into_inner().filter(|part| !matches!(part.as_rule(), Rule::close_quote | Rule::EOI));
                 AstKind::Template(parts.map(|part| self.primary(part)).collect())
@@ -352,6 +357,27 @@ impl Builder<'_> {
             _ => AstKind::Error,
         };
         Ast::new(kind, span)
+    }
+
+    fn path(&mut self, pair: Pair<Rule>) -> AstKind {
+        let (span, mut words, mut names) = (self.span(&pair), self.names(pair), Vec::new());
+        while let Some(word) = words.next() {
+            let own = self.packs.is_a_prefix(span.file.pack, &word.text).then(|| words.next()).flatten();
+            names.push(match own {
+                Some(own) => Name { text: [word.text, own.text].join(SEPARATOR), span: word.span.to(own.span) },
+                None => word,
+            });
+        }
+        match &names[..] {
+            [name] => AstKind::Name(name.clone()),
+            [of, member] => AstKind::Member(of.clone(), member.clone()),
+            _ => {
+                self.diagnostics
+                    .add(Code::BadExpression, span, "only an enum or an add-on goes before `::`")
+                    .help("to use another add-on's names, write `needs NAME` in the block of the `pack` line");
+                AstKind::Error
+            }
+        }
     }
 
     fn number(&mut self, digits: &str, span: Span) -> AstKind {

@@ -10,7 +10,7 @@ mod workbook;
 
 pub use meaning::{Meaning, Problem};
 
-use super::load::{Files, decode};
+use super::files::{Files, decode};
 use super::tree::{Entry, Name};
 use crate::diagnostic::{Code, Diagnostics, Fix};
 use crate::limits;

@@ -79,7 +79,8 @@ impl Tab {
     /// Its source is tab-separated text with a line for each row.
     pub fn into_sheet(mut self, path: &str, sources: &mut Sources) -> Result<Sheet, Unreadable> {
         self.fill_merges()?;
-        let (file, mut shown, mut rows, mut count) = (sources.next_file(), String::new(), Vec::<Vec<Cell>>::new(), 0);
+        let (file, mut shown, mut rows, mut count) =
+            (sources.next_file(path), String::new(), Vec::<Vec<Cell>>::new(), 0);
         for ((row, column), (text, stored)) in self.cells {
             let lines = rows.last().map_or(1, |last| last[0].row);
             if rows.is_empty() || lines <= row {

@@ -81,7 +81,9 @@ impl<'a> Writer<'a> {
                 self.is_translated = !tag.is_empty();
                 return Ok(());
             }
-            Call::Load(_) => bail!("a scenario begins with a new game, so it cannot hold a loaded save"),
+            Call::Load(_) | Call::LoadDroppingMissing(_) => {
+                bail!("a scenario begins with a new game, so it cannot hold a loaded save")
+            }
             Call::Send(event, args) => format!("send {event}{}", self.fields(&self.manifest.events, event, args)?),
             Call::Advance(ticks) => format!("advance {ticks}"),
             Call::Set(place, value) => self.set(place, value)?,

@@ -1,0 +1,217 @@
+//! Rewrites packed calls into the pack's ids, and their results into the bindings'.
+
+use tagalong_abi::packed;
+
+use super::{Fit, Ids, Member, Pair};
+use crate::packed::{Numbers, Reply, malformed};
+use crate::{Error, Result, Type};
+
+/// An id that the pack refuses, so that only the call that holds it fails.
+const NO_SUCH_ID: f64 = -1.0;
+
+/// What a call gives.
+pub enum Gives<'a> {
+    Outcomes,
+    Value(&'a Pair),
+    Actor,
+    Text,
+}
+
+struct Translator<'a, 'n> {
+    fit: &'a Fit,
+    is_to_pack: bool,
+    from: Numbers<'n>,
+    to: Vec<f64>,
+}
+
+impl Fit {
+    pub fn calls(&self, calls: &[f64]) -> Result<(Vec<f64>, Vec<Gives<'_>>)> {
+        let mut translator = Translator { fit: self, is_to_pack: true, from: Numbers(calls), to: Vec::new() };
+        let mut gives = Vec::new();
+        while !translator.from.0.is_empty() {
+            let refusal = |_| Error::new("malformed-buffer", "these packed calls do not fit the bindings' pack");
+            gives.push(translator.call().map_err(refusal)?);
+        }
+        Ok((translator.to, gives))
+    }
+
+    pub fn reply(&self, reply: &Reply, gives: &[Gives]) -> Result<Reply> {
+        let mut translator = Translator { fit: self, is_to_pack: false, from: Numbers(&[]), to: Vec::new() };
+        for (result, gives) in reply.results().zip(gives) {
+            match result {
+                Ok(numbers) => translator.result(numbers, gives)?,
+                Err(error) if error.is_fatal() => return Err(error),
+                Err(Error { code, message }) => {
+                    translator.to.push(packed::FAILED);
+                    translator.to.extend(packed::pack_text(&code).chain(packed::pack_text(&message)));
+                }
+            }
+        }
+        Ok(Reply(translator.to))
+    }
+}
+
+fn position(number: f64) -> Option<usize> {
+    (number >= 0.0 && number.fract() == 0.0).then_some(number as usize)
+}
+
+impl<'a, 'n> Translator<'a, 'n> {
+    fn call(&mut self) -> Result<Gives<'a>> {
+        let fit = self.fit;
+        let code = if self.from.0[0] >= 0.0 { None } else { Some(self.copy()? as i32) };
+        match code {
+            None | Some(packed::PREVIEW) => self.listed(&fit.events, |event| event).map(drop)?,
+            Some(packed::QUERY) => {
+                return Ok(Gives::Value(&self.listed(&fit.queries, |query| &query.arguments)?.answer));
+            }
+            Some(packed::GET) => return self.place(true).map(Gives::Value),
+            Some(packed::SET) => self.place(true).and_then(|place| self.value(&place.to, &place.from))?,
+            Some(packed::ADVANCE) => self.copy().map(drop)?,
+            Some(packed::TAG | packed::UNTAG) => self.pair(&fit.tags).and_then(|()| self.actor())?,
+            Some(packed::SPAWN) => self.spawn()?,
+            Some(packed::DESPAWN) => self.actor()?,
+            Some(packed::ACTOR_ID) => return self.value(&Type::Text, &Type::Text).map(|()| Gives::Actor),
+            Some(packed::ACTOR_NAME) => return self.actor().map(|()| Gives::Text),
+            Some(_) => return Err(malformed()),
+        }
+        Ok(Gives::Outcomes)
+    }
+
+    /// An id, and the arguments that follow it.
+    fn listed<T>(&mut self, among: &'a [T], arguments: impl Fn(&T) -> &Pair) -> Result<&'a T> {
+        let item = position(self.from.number()?).and_then(|id| among.get(id)).ok_or_else(malformed)?;
+        self.to.push(arguments(item).id as f64);
+        self.pair(arguments(item)).map(|()| item)
+    }
+
+    /// Gives the types of its value.
+    fn place(&mut self, names_its_actor: bool) -> Result<&'a Pair> {
+        let id = position(self.from.number()?).filter(|&id| id < self.fit.state.len()).ok_or_else(malformed)?;
+        let place = &self.fit.state[id];
+        self.to.push(place.arguments.id as f64);
+        if names_its_actor && self.fit.has_an_actor[id] {
+            self.actor()?;
+        }
+        self.pair(&place.arguments).map(|()| &place.answer)
+    }
+
+    fn spawn(&mut self) -> Result<()> {
+        let like = Type::Optional(Type::Actor.into());
+        self.value(&Type::Text, &Type::Text)?;
+        self.value(&like, &like)?;
+        for _ in 0..self.count()? {
+            self.place(false).and_then(|stat| self.value(&stat.to, &stat.from))?;
+        }
+        (0..self.count()?).try_for_each(|_| self.pair(&self.fit.tags))
+    }
+
+    fn result(&mut self, numbers: Numbers<'n>, gives: &Gives) -> Result<()> {
+        let header = self.to.len();
+        self.to.push(0.0);
+        self.from = numbers;
+        match gives {
+            Gives::Value(answer) => self.pair(answer)?,
+            Gives::Actor => self.actor()?,
+            Gives::Text => self.value(&Type::Text, &Type::Text)?,
+            Gives::Outcomes => {
+                while !self.from.0.is_empty() {
+                    self.outcome()?;
+                }
+            }
+        }
+        self.to[header] = (self.to.len() - header - 1) as f64;
+        Ok(())
+    }
+
+    /// One that the bindings lack has the id after their last, and then its name.
+    fn outcome(&mut self) -> Result<()> {
+        match position(self.from.number()?).and_then(|id| self.fit.outcomes.get(id)).ok_or_else(malformed)? {
+            Ok(known) => {
+                self.to.push(known.id as f64);
+                self.pair(known)
+            }
+            Err((name, fields)) => {
+                self.to.push(self.fit.known_outcomes as f64);
+                self.to.extend(packed::pack_text(name));
+                self.from.value(fields).map(drop)
+            }
+        }
+    }
+
+    fn copy(&mut self) -> Result<f64> {
+        self.from.number().inspect(|&number| self.to.push(number))
+    }
+
+    fn count(&mut self) -> Result<usize> {
+        self.from.count().inspect(|&count| self.to.push(count as f64))
+    }
+
+    fn ids(&self) -> &'a Ids {
+        if self.is_to_pack { &self.fit.to_pack } else { &self.fit.to_bindings }
+    }
+
+    /// To the bindings, an actor whom they do not declare has the pack's id plus the number that they do.
+    fn actor(&mut self) -> Result<()> {
+        let known = self.fit.to_pack.actors.len();
+        let other = |id: usize| if self.is_to_pack { id - known } else { id.saturating_add(known) };
+        let id = position(self.from.number()?)
+            .map(|id| self.ids().actors.get(id).copied().flatten().unwrap_or_else(|| other(id)));
+        self.to.push(id.map_or(NO_SUCH_ID, |id| id as f64));
+        Ok(())
+    }
+
+    fn member(&mut self, from: usize, to: usize) -> Result<()> {
+        let ids = &self.ids().members[from];
+        let unknown = |id: usize| self.fit.members[to].get(Member::numbered(id - ids.len())?.name()).copied();
+        let id = position(self.from.number()?)
+            .and_then(|id| ids.get(id).copied().or_else(|| self.is_to_pack.then(|| unknown(id))?));
+        self.to.push(id.map_or(NO_SUCH_ID, |id| id as f64));
+        Ok(())
+    }
+
+    fn pair(&mut self, pair: &Pair) -> Result<()> {
+        self.value(&pair.from, &pair.to)
+    }
+
+    fn value(&mut self, from: &Type, to: &Type) -> Result<()> {
+        match (from, to) {
+            (Type::Actor, _) => self.actor()?,
+            (Type::Enum(from), Type::Enum(to)) => self.member(*from, *to)?,
+            (Type::Optional(_), _) if self.from.take_none() => self.to.push(f64::NAN),
+            (Type::Optional(from), Type::Optional(to)) => {
+                self.to.extend(self.from.take(matches!(**from, Type::Record(_)).into())?);
+                self.value(from, to)?;
+            }
+            (Type::List(from), Type::List(to)) => (0..self.count()?).try_for_each(|_| self.value(from, to))?,
+            (Type::Record(from), Type::Record(to)) => self.record(from, to)?,
+            _ => self.to.extend(self.from.value(from)?),
+        }
+        Ok(())
+    }
+
+    fn record(&mut self, from: &[(String, Type)], to: &[(String, Type)]) -> Result<()> {
+        let values = from.iter().map(|(_, ty)| self.from.value(ty)).collect::<Result<Vec<_>>>()?;
+        let rest = self.from;
+        for (name, ty) in to {
+            match from.iter().position(|(other, _)| other == name) {
+                Some(index) => {
+                    self.from = Numbers(values[index]);
+                    self.value(&from[index].1, ty)?;
+                }
+                None => self.starting_value(ty),
+            }
+        }
+        self.from = rest;
+        Ok(())
+    }
+
+    /// For a field that the pack has gained.
+    fn starting_value(&mut self, ty: &Type) {
+        match ty {
+            Type::Optional(_) => self.to.push(f64::NAN),
+            Type::Actor => self.to.push(NO_SUCH_ID),
+            Type::Record(fields) => fields.iter().for_each(|(_, ty)| self.starting_value(ty)),
+            _ => self.to.push(0.0),
+        }
+    }
+}
