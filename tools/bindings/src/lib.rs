@@ -26,7 +26,6 @@ pub fn generate(manifest: &Manifest, language: &str) -> Result<String, Error> {
     environment.set_loader(|name| {
         Ok(Templates::get(name).map(|file| String::from_utf8_lossy(&file.data).replace("\r\n", "\n")))
     });
-    environment
     environment.add_filter("identifiers", names::identifiers);
     environment.add_filter("doc_lines", names::doc_lines);
     environment.add_filter("pieces", interface::pieces);
