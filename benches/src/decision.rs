@@ -11,6 +11,9 @@ use crate::race::{Checksum, Contender, race};
 
 const ACTORS: usize = 1000;
 const DECISIONS: usize = 200 * ACTORS;
+/// The option after the sites, and its score.
+const REST: usize = 8;
+const TIRED: f64 = 4.0;
 
 struct Site {
     x: f64,
@@ -22,60 +25,60 @@ struct Site {
 struct Actor {
     x: f64,
     y: f64,
+    home_x: f64,
+    home_y: f64,
     fear: f64,
     hunger: f64,
 }
 
+/// As the checksum numbers them.
 #[derive(Clone, Copy)]
-struct Scored {
-    site: Option<usize>,
-    /// Far, unsafe, fed and tired.
-    weights: [f64; 4],
-    score: f64,
-}
-
-impl Scored {
-    /// Reasons count from 1, and 0 is none.
-    fn strongest(&self, sign: f64) -> (usize, f64) {
-        self.weights.iter().zip(1..).fold((0, 0.0), |found, (weight, reason)| {
-            if weight * sign > found.1 { (reason, weight * sign) } else { found }
-        })
-    }
+enum Reason {
+    None,
+    Far,
+    Unsafe,
+    Fed,
+    Tired,
 }
 
 impl Actor {
     fn new(id: usize) -> Self {
-        Self { x: (id % 16) as f64, y: (id % 13) as f64, fear: (id % 7) as f64 / 2.0, hunger: (id % 11) as f64 }
+        let (x, y) = ((id % 16) as f64, (id % 13) as f64);
+        Self { x, y, home_x: x, home_y: y, fear: (id % 7) as f64 / 2.0, hunger: (id % 11) as f64 }
     }
 
-    fn decide(&mut self, sites: &[Site]) -> (Option<usize>, usize) {
-        let mut best = Scored { site: None, weights: [0.0; 4], score: f64::NEG_INFINITY };
-        let mut second = best;
-        let mut weigh = |option: Scored| {
-            if option.score > best.score {
+    fn distance(&self, site: &Site) -> f64 {
+        (site.x - self.x).abs() + (site.y - self.y).abs()
+    }
+
+    /// Gives the position of a site, or `REST`. Reasons are worked out only for the best two.
+    fn decide(&mut self, sites: &[Site; REST]) -> (usize, Reason) {
+        let mut scores = [TIRED; REST + 1];
+        for (score, site) in scores.iter_mut().zip(sites) {
+            *score = site.food * self.hunger - site.danger * self.fear - self.distance(site);
+        }
+        let (mut best, mut second) = ((REST, f64::NEG_INFINITY), (REST, f64::NEG_INFINITY));
+        for option in scores.into_iter().enumerate() {
+            if option.1 > best.1 {
                 (best, second) = (option, best);
-            } else if option.score > second.score {
+            } else if option.1 > second.1 {
                 second = option;
             }
-        };
-        for (index, site) in sites.iter().enumerate() {
-            let weights = [
-                -((site.x - self.x).abs() + (site.y - self.y).abs()),
-                -site.danger * self.fear,
-                site.food * self.hunger,
-                0.0,
-            ];
-            weigh(Scored { site: Some(index), weights, score: weights[0] + weights[1] + weights[2] });
         }
-        weigh(Scored { site: None, weights: [0.0, 0.0, 0.0, 4.0], score: 4.0 });
 
-        let mut change = 1.5;
-        if let Some(site) = best.site.map(|index| &sites[index]) {
-            (self.x, self.y, change) = ((self.x + site.x) / 2.0, (self.y + site.y) / 2.0, 2.5 - site.food / 2.0);
+        let (far, danger) =
+            sites.get(second.0).map_or((0.0, 0.0), |site| (self.distance(site), site.danger * self.fear));
+        let (mut favour, mut reason, mut change) = (TIRED, Reason::Tired, 1.5);
+        if let Some(site) = sites.get(best.0) {
+            (favour, change) = (site.food * self.hunger, 2.5 - site.food / 2.0);
+            reason = if favour > 0.0 { Reason::Fed } else { Reason::None };
+            (self.x, self.y) = ((self.home_x + site.x) / 2.0, (self.home_y + site.y) / 2.0);
+        }
+        if far > favour || danger > favour {
+            reason = if danger > far { Reason::Unsafe } else { Reason::Far };
         }
         self.hunger = (self.hunger + change).clamp(0.0, 10.0);
-        let (in_favour, against) = (best.strongest(1.0), second.strongest(-1.0));
-        (best.site, if against.1 > in_favour.1 { against.0 } else { in_favour.0 })
+        (best.0, reason)
     }
 }
 
@@ -95,7 +98,8 @@ fn native(count: usize) -> Result<f64> {
     for _ in 0..count / ACTORS {
         for (id, actor) in actors.iter_mut().enumerate() {
             let (site, reason) = actor.decide(&sites);
-            checksum.add((id + site.map_or(0, |site| site + 1) * 1000 + reason * 10_000) as i64);
+            let place = if site == REST { 0 } else { site + 1 };
+            checksum.add((id + place * 1000 + reason as usize * 10_000) as i64);
         }
     }
     Ok(checksum.value())
@@ -104,15 +108,16 @@ fn native(count: usize) -> Result<f64> {
 pub fn run() -> Result<()> {
     let mut world = crate::rules("work/decision", Options::default())?.pack.world(0)?;
     for id in 0..ACTORS {
-        let Actor { x, y, fear, hunger } = Actor::new(id);
+        let Actor { x, y, home_x, home_y, fear, hunger } = Actor::new(id);
+        let stats = json!({"x": x, "y": y, "home-x": home_x, "home-y": home_y, "fear": fear, "hunger": hunger});
         world.spawn(&NewActor {
             name: format!("a{id}"),
-            stats: serde_json::from_value(json!({"x": x, "y": y, "fear": fear, "hunger": hunger}))?,
+            stats: serde_json::from_value(stats)?,
             ..NewActor::default()
         })?;
     }
     let start = world.save()?;
-    let ours = |count: usize| {
+    let mut ours = |count: usize| -> Result<f64> {
         let mut checksum = Checksum::default();
         world.load(&start)?;
         for _ in 0..count / ACTORS {
@@ -127,23 +132,16 @@ pub fn run() -> Result<()> {
     race(
         "(c) A decision, for each of 1,000 actors",
         [
-            Contender { name: "Tagalong", count: DECISIONS, play: Box::new(ours) },
+            Contender { name: "Tagalong", count: DECISIONS, play: Box::new(&mut ours) },
             Contender { name: "Rust, by hand", count: DECISIONS, play: Box::new(native) },
-            Contender {
-                name: "LuaJIT",
-                count: DECISIONS / 4,
-                play: peers::lua("work/decision/ordinary.lua", |_| Ok(()))?,
-            },
-            Contender {
-                name: "LuaJIT, tuned",
-                count: DECISIONS,
-                play: peers::lua("work/decision/tuned.lua", |_| Ok(()))?,
-            },
+            Contender { name: "LuaJIT", count: DECISIONS, play: peers::lua("work/decision/ordinary.lua", "")? },
+            Contender { name: "LuaJIT, tuned", count: DECISIONS, play: peers::lua("work/decision/tuned.lua", "")? },
             Contender {
                 name: "Rhai",
-                count: DECISIONS / 100,
+                count: DECISIONS / 20,
                 play: peers::rhai("work/decision/rules.rhai", rhai::Scope::new())?,
             },
         ],
-    )
+    )?;
+    peers::luau("work/decision/ordinary.lua", "", DECISIONS, &mut ours)
 }

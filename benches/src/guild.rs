@@ -13,7 +13,6 @@ const TICKS: usize = 200 * BATCH;
 struct Unlock {
     goal: f64,
     percent: f64,
-    is_earned: bool,
 }
 
 struct Guild {
@@ -23,7 +22,13 @@ struct Guild {
     buildings: Vec<(u32, f64)>,
     /// What each member's ability adds, and its percentage.
     hall: Vec<Option<(f64, f64)>>,
+    /// By ascending goal, so that only one can be next.
     unlocks: Vec<Unlock>,
+    /// How many unlocks are earned, and their percentage.
+    unlocked: usize,
+    bonus: f64,
+    /// Kept until something changes it.
+    income: Option<f64>,
 }
 
 impl Guild {
@@ -43,29 +48,32 @@ impl Guild {
             earned: 0.0,
             buildings: vec![(10, 0.5), (3, 4.0), (1, 30.0)],
             hall: vec![Some((0.0, 20.0)), None, Some((5.0, 0.0))],
-            unlocks: unlocks.map(|(goal, percent)| Unlock { goal, percent, is_earned: false }).into(),
+            unlocks: unlocks.map(|(goal, percent)| Unlock { goal, percent }).into(),
+            unlocked: 0,
+            bonus: 0.0,
+            income: None,
         }
     }
 
-    fn income(&self) -> f64 {
+    fn reckon_income(&self) -> f64 {
         let base: f64 = self.buildings.iter().map(|&(owned, rate)| f64::from(owned) * rate).sum();
         let (add, percent) = self
             .hall
             .iter()
             .flatten()
             .fold((0.0, 0.0), |(add, percent), ability| (add + ability.0, percent + ability.1));
-        let bonus: f64 = self.unlocks.iter().filter(|unlock| unlock.is_earned).map(|unlock| unlock.percent).sum();
-        (base + add) * (100.0 + percent + bonus) / 100.0
+        (base + add) * (100.0 + percent + self.bonus) / 100.0
     }
 
     fn tick(&mut self, unlocked: &mut Vec<usize>) {
-        let amount = self.income();
+        let amount = self.income.unwrap_or_else(|| self.reckon_income());
+        self.income = Some(amount);
         (self.gold, self.earned) = ((self.gold + amount).max(0.0), (self.earned + amount).max(0.0));
-        for (id, unlock) in self.unlocks.iter_mut().enumerate() {
-            if !unlock.is_earned && self.earned >= unlock.goal {
-                unlock.is_earned = true;
-                unlocked.push(id);
-            }
+        while self.unlocks.get(self.unlocked).is_some_and(|next| self.earned >= next.goal) {
+            self.bonus += self.unlocks[self.unlocked].percent;
+            unlocked.push(self.unlocked);
+            self.unlocked += 1;
+            self.income = None;
         }
     }
 }
@@ -82,7 +90,7 @@ fn native(count: usize) -> Result<f64> {
 
 pub fn run() -> Result<()> {
     let mut world = crate::rules("work/guild", Options::default())?.pack.world(0)?;
-    let ours = |count: usize| {
+    let mut ours = |count: usize| -> Result<f64> {
         let mut checksum = Checksum::default();
         world.restart(0)?;
         for _ in 0..count / BATCH {
@@ -100,15 +108,16 @@ pub fn run() -> Result<()> {
     race(
         "(b) The guild hall's tick, batched",
         [
-            Contender { name: "Tagalong", count: TICKS, play: Box::new(ours) },
+            Contender { name: "Tagalong", count: TICKS, play: Box::new(&mut ours) },
             Contender { name: "Rust, by hand", count: TICKS, play: Box::new(native) },
-            Contender { name: "LuaJIT", count: TICKS, play: peers::lua("work/guild/ordinary.lua", |_| Ok(()))? },
-            Contender { name: "LuaJIT, tuned", count: TICKS, play: peers::lua("work/guild/tuned.lua", |_| Ok(()))? },
+            Contender { name: "LuaJIT", count: TICKS, play: peers::lua("work/guild/ordinary.lua", "")? },
+            Contender { name: "LuaJIT, tuned", count: TICKS, play: peers::lua("work/guild/tuned.lua", "")? },
             Contender {
                 name: "Rhai",
                 count: TICKS / 20,
                 play: peers::rhai("work/guild/rules.rhai", rhai::Scope::new())?,
             },
         ],
-    )
+    )?;
+    peers::luau("work/guild/ordinary.lua", "", TICKS, &mut ours)
 }

@@ -1,13 +1,17 @@
 //! Tagalong beside its peers, and against its own size. `docs/performance.md` gives the method.
 //! With arguments, only the parts that they name are run.
 
+mod barks;
+mod campaigns;
 mod decision;
+mod effects;
 mod guild;
 mod party;
 mod peers;
 mod race;
 mod scaling;
 mod shipped;
+mod stream;
 
 use std::path::{Path, PathBuf};
 
@@ -31,12 +35,15 @@ fn rules(relative: &str, options: Options) -> Result<Rules> {
 
 fn main() -> Result<()> {
     let wanted: Vec<String> = std::env::args().skip(1).collect();
-    let parts: [Part; 10] = [
+    let parts: [Part; 13] = [
         ("party", party::batched),
         ("single", party::single),
         ("no-jit", party::without_a_jit),
         ("guild", guild::run),
         ("decision", decision::run),
+        ("effects", effects::run),
+        ("barks", barks::run),
+        ("campaigns", campaigns::run),
         ("fantasy", shipped::fantasy),
         ("island", shipped::island),
         ("scaling", scaling::events),

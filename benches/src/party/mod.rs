@@ -9,7 +9,7 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use mlua::Lua;
+use serde_json::json;
 use tagalong_compiler::Options;
 use tagalong_runtime::{Manifest, World};
 
@@ -56,16 +56,18 @@ impl Table {
             .zip(self.cells.iter().map(|cells| self.roles.iter().cloned().zip(cells.map(i64::from))))
     }
 
-    fn give_to_lua(&self, lua: &Lua) -> mlua::Result<()> {
-        let globals = lua.globals();
-        globals.set(
-            "reactions",
-            self.reactions().map(|(trigger, row)| (trigger, row.collect())).collect::<HashMap<_, HashMap<_, _>>>(),
-        )?;
-        globals.set("trigger_ids", self.triggers.iter().cloned().zip(0..).collect::<HashMap<_, i32>>())?;
-        globals.set("events", self.names().collect::<Vec<_>>())?;
-        globals.set("cells", self.cells.concat())?;
-        globals.set("event_ids", self.events.clone())
+    fn for_lua(&self) -> String {
+        let reactions: HashMap<String, HashMap<String, i64>> =
+            self.reactions().map(|(trigger, row)| (trigger, row.collect())).collect();
+        let trigger_ids: HashMap<String, i32> = self.triggers.iter().cloned().zip(0..).collect();
+        let (events, cells): (Vec<String>, Vec<i32>) = (self.names().collect(), self.cells.concat());
+        peers::globals(&[
+            ("reactions", json!(reactions)),
+            ("trigger_ids", json!(trigger_ids)),
+            ("events", json!(events)),
+            ("cells", json!(cells)),
+            ("event_ids", json!(self.events)),
+        ])
     }
 
     fn for_rhai(&self) -> rhai::Scope<'static> {
@@ -118,8 +120,7 @@ pub fn batched() -> Result<()> {
         Ok(native::play(&table.events[..count], |event, role| {
             // One evaluation gives every role's cell.
             if row.as_ref().is_none_or(|(last, _)| *last != event) {
-                let answer =
-                    pollster::block_on(decision.evaluate(serde_json::json!({"trigger": table.triggers[event]}).into()));
+                let answer = pollster::block_on(decision.evaluate(json!({"trigger": table.triggers[event]}).into()));
                 row = answer.ok().map(|answer| (event, answer.result));
             }
             row.as_ref()
@@ -127,16 +128,15 @@ pub fn batched() -> Result<()> {
                 .unwrap_or(i32::MAX / 2)
         }))
     };
+    let mut ours = |count: usize| -> Result<f64> {
+        world.restart(0)?;
+        play_packed(&mut world, &packed[..count])
+    };
+    let globals = table.for_lua();
     race(
         "(a) A party event, batched",
         [
-            Contender {
-                name: "Tagalong",
-                count: EVENTS,
-                play: Box::new(|count| {
-                    world.restart(0).map_err(Into::into).and_then(|()| play_packed(&mut world, &packed[..count]))
-                }),
-            },
+            Contender { name: "Tagalong", count: EVENTS, play: Box::new(&mut ours) },
             Contender {
                 name: "Rust, by hand",
                 count: EVENTS,
@@ -144,16 +144,8 @@ pub fn batched() -> Result<()> {
                     Ok(native::play(&table.events[..count], |event, role| table.cells[event][role]))
                 }),
             },
-            Contender {
-                name: "LuaJIT",
-                count: EVENTS,
-                play: peers::lua("work/party/ordinary.lua", |lua| table.give_to_lua(lua))?,
-            },
-            Contender {
-                name: "LuaJIT, tuned",
-                count: EVENTS,
-                play: peers::lua("work/party/tuned.lua", |lua| table.give_to_lua(lua))?,
-            },
+            Contender { name: "LuaJIT", count: EVENTS, play: peers::lua("work/party/ordinary.lua", &globals)? },
+            Contender { name: "LuaJIT, tuned", count: EVENTS, play: peers::lua("work/party/tuned.lua", &globals)? },
             Contender {
                 name: "Rhai",
                 count: EVENTS / 20,
@@ -161,7 +153,8 @@ pub fn batched() -> Result<()> {
             },
             Contender { name: "zen-engine", count: EVENTS / 40, play: Box::new(zen) },
         ],
-    )
+    )?;
+    peers::luau("work/party/ordinary.lua", &globals, EVENTS, &mut ours)
 }
 
 fn send_typed(game: &mut Game, event: usize, outcomes: &mut Vec<Outcome>) -> tagalong_runtime::Result<()> {
@@ -197,7 +190,7 @@ pub fn single() -> Result<()> {
             send_typed(&mut game, event, &mut outcomes)?;
             outcomes.drain(..).for_each(|outcome| match outcome {
                 Outcome::Approval { who, trigger, delta } => {
-                    checksum.add(i64::from(who.0) * 1000 + trigger as i64 * 30 + delta)
+                    checksum.add(i64::from(who.0) * 1000 + trigger.position() as i64 * 30 + delta)
                 }
                 Outcome::Left { who } => checksum.add(9000 + i64::from(who.0)),
                 _ => {}
@@ -225,19 +218,15 @@ pub fn single() -> Result<()> {
         }
         Ok(checksum.value())
     };
-    let lua = peers::lua_state("work/party/ordinary.lua", |lua| table.give_to_lua(lua))?;
+    let lua = peers::lua_state("work/party/ordinary.lua", &table.for_lua())?;
     let call_lua = |count: usize| {
-        let (send, mut checksum) = (lua.globals().get::<mlua::Function>("send")?, Checksum::default());
+        let (call, mut checksum) = (lua.globals().get::<mlua::Function>("call")?, Checksum::default());
+        let names = table.triggers.iter().map(|name| lua.create_string(name)).collect::<mlua::Result<Vec<_>>>()?;
         lua.globals().get::<mlua::Function>("reset")?.call::<()>(())?;
         for &event in &table.events[..count] {
-            for outcome in send.call::<mlua::Table>(table.triggers[event].as_str())?.sequence_values::<mlua::Table>() {
-                let outcome = outcome?;
-                let who: i64 = outcome.raw_get("who")?;
-                checksum.add(
-                    outcome
-                        .raw_get::<Option<i64>>("delta")?
-                        .map_or(9000 + who, |delta| who * 1000 + event as i64 * 30 + delta),
-                );
+            let reply = call.call::<mlua::Variadic<i64>>(&names[event])?;
+            for &[who, delta] in reply.as_chunks::<2>().0 {
+                checksum.add(if delta == 0 { 9000 + who } else { who * 1000 + event as i64 * 30 + delta });
             }
         }
         mlua::Result::Ok(checksum.value())
@@ -282,9 +271,8 @@ pub fn without_a_jit() -> Result<()> {
         .map(str::parse)
         .collect::<Result<_, _>>()?;
 
-    let interpreted =
-        |script| peers::lua(script, |lua| lua.load("jit.off()").exec().and_then(|()| table.give_to_lua(lua)));
-    let mut ordinary = interpreted("work/party/ordinary.lua")?;
+    let (script, globals) = ("work/party/ordinary.lua", table.for_lua());
+    let mut ordinary = peers::lua(script, &format!("jit.off()\n{globals}"))?;
     let pulley = tagalong_runtime::Pack::with_options(
         &output.component,
         tagalong_runtime::Options { no_jit: true, ..Default::default() },
@@ -296,5 +284,6 @@ pub fn without_a_jit() -> Result<()> {
     [("Tagalong, wasm2c", printed[1]), ("Tagalong, Pulley", pulley), ("LuaJIT's interpreter", lua)]
         .into_iter()
         .for_each(|(name, time)| row(name, time / EVENTS as f64, printed[1] / EVENTS as f64));
+    peers::luau_row(peers::luau_time(script, &globals, EVENTS, printed[0])?, printed[1], EVENTS);
     Ok(())
 }

@@ -1,63 +1,75 @@
-fn strongest(option, sign) {
-    let found = #{ reason: 0, size: 0.0 };
-    for (weight, index) in option.weights {
-        if weight * sign > found.size {
-            found = #{ reason: option.first_reason + index, size: weight * sign };
-        }
-    }
-    found
-}
-
-fn decide(sites) {
-    let options = [];
-    for (site, index) in sites {
-        let weights = [-(abs(site.x - this.x) + abs(site.y - this.y)), -site.danger * this.fear, site.food * this.hunger];
-        options.push(#{ to: index + 1, first_reason: 1, weights: weights, score: weights[0] + weights[1] + weights[2] });
-    }
-    options.push(#{ to: 0, first_reason: 4, weights: [4.0], score: 4.0 });
-    let best = ();
-    let second = ();
-    for option in options {
-        if best == () || option.score > best.score {
-            second = best;
-            best = option;
-        } else if second == () || option.score > second.score {
-            second = option;
-        }
-    }
-    let change = 1.5;
-    if best.to > 0 {
-        let site = sites[best.to - 1];
-        this.x = (this.x + site.x) / 2.0;
-        this.y = (this.y + site.y) / 2.0;
-        change = 2.5 - site.food / 2.0;
-    }
-    this.hunger = max(0.0, min(10.0, this.hunger + change));
-    let in_favour = strongest(best, 1.0);
-    let against = strongest(second, -1.0);
-    #{ to: best.to, reason: if against.size > in_favour.size { against.reason } else { in_favour.reason } }
-}
-
-let sites = [
-    #{ x: 2.0, y: 3.0, danger: 1.0, food: 4.0 },
-    #{ x: 9.0, y: 1.0, danger: 2.0, food: 7.0 },
-    #{ x: 14.0, y: 8.0, danger: 3.0, food: 6.0 },
-    #{ x: 5.0, y: 12.0, danger: 9.0, food: 9.0 },
-    #{ x: 11.0, y: 14.0, danger: 6.0, food: 3.0 },
-    #{ x: 1.0, y: 9.0, danger: 7.0, food: 8.0 },
-    #{ x: 7.0, y: 7.0, danger: 0.0, food: 1.0 },
-    #{ x: 15.0, y: 15.0, danger: 8.0, food: 10.0 },
-];
-let actors = [];
+// Rhai copies an argument, and an array that it loops over, so the state is in flat arrays of the one scope.
+const REST = 8;
+let site_xs = [2.0, 9.0, 14.0, 5.0, 11.0, 1.0, 7.0, 15.0];
+let site_ys = [3.0, 1.0, 8.0, 12.0, 14.0, 9.0, 7.0, 15.0];
+let dangers = [1.0, 2.0, 3.0, 9.0, 6.0, 7.0, 0.0, 8.0];
+let foods = [4.0, 7.0, 6.0, 9.0, 3.0, 8.0, 1.0, 10.0];
+let xs = [];
+let ys = [];
+let fears = [];
+let hungers = [];
 for id in 0..1000 {
-    actors.push(#{ x: (id % 16).to_float(), y: (id % 13).to_float(), fear: (id % 7) / 2.0, hunger: (id % 11).to_float() });
+    xs.push((id % 16).to_float());
+    ys.push((id % 13).to_float());
+    fears.push((id % 7) / 2.0);
+    hungers.push((id % 11).to_float());
 }
+let home_xs = xs;
+let home_ys = ys;
 let sum = 0;
 let seen = 0;
 for round in 0..count / 1000 {
     for id in 0..1000 {
-        let outcome = actors[id].decide(sites);
-        sum += (id + outcome.to * 1000 + outcome.reason * 10000) * (seen % 16 + 1);
+        let x = xs[id];
+        let y = ys[id];
+        let fear = fears[id];
+        let hunger = hungers[id];
+        let best = REST;
+        let second = REST;
+        let best_score = -1000000.0;
+        let second_score = best_score;
+        for to in 0..REST {
+            let score = foods[to] * hunger - dangers[to] * fear - abs(site_xs[to] - x) - abs(site_ys[to] - y);
+            if score > best_score {
+                second = best;
+                second_score = best_score;
+                best = to;
+                best_score = score;
+            } else if score > second_score {
+                second = to;
+                second_score = score;
+            }
+        }
+        if 4.0 > best_score {
+            second = best;
+            best = REST;
+        } else if 4.0 > second_score {
+            second = REST;
+        }
+
+        // Reasons count from 1, and 0 is none: far, unsafe, fed and tired.
+        let reason = 4;
+        let favour = 4.0;
+        let change = 1.5;
+        let place = 0;
+        if best != REST {
+            place = best + 1;
+            favour = foods[best] * hunger;
+            reason = if favour > 0.0 { 3 } else { 0 };
+            change = 2.5 - foods[best] / 2.0;
+            xs[id] = (home_xs[id] + site_xs[best]) / 2.0;
+            ys[id] = (home_ys[id] + site_ys[best]) / 2.0;
+        }
+        if second != REST {
+            let far = abs(site_xs[second] - x) + abs(site_ys[second] - y);
+            let danger = dangers[second] * fear;
+            if far > favour || danger > favour {
+                reason = if danger > far { 2 } else { 1 };
+            }
+        }
+        hunger += change;
+        hungers[id] = if hunger < 0.0 { 0.0 } else if hunger > 10.0 { 10.0 } else { hunger };
+        sum += (id + place * 1000 + reason * 10000) * (seen % 16 + 1);
         seen += 1;
     }
 }

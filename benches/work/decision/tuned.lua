@@ -12,7 +12,7 @@ local sites = ffi.new("struct { double x, y, danger, food; }[8]", {
   { 7, 7, 0, 1 },
   { 15, 15, 8, 10 },
 })
-local actors = ffi.new("struct { double x, y, fear, hunger; }[1000]")
+local actors = ffi.new("struct { double x, y, home_x, home_y, fear, hunger; }[1000]")
 
 local function decide(actor)
   local x, y, fear, hunger = actor.x, actor.y, actor.fear, actor.hunger
@@ -34,7 +34,7 @@ local function decide(actor)
   if best < REST then
     local site = sites[best]
     favour, change = site.food * hunger, 2.5 - site.food / 2
-    reason, actor.x, actor.y = favour > 0 and 3 or 0, (x + site.x) / 2, (y + site.y) / 2
+    reason, actor.x, actor.y = favour > 0 and 3 or 0, (actor.home_x + site.x) / 2, (actor.home_y + site.y) / 2
   end
   if second < REST then
     local site = sites[second]
@@ -51,6 +51,7 @@ function play(count)
   for id = 0, 999 do
     local actor = actors[id]
     actor.x, actor.y, actor.fear, actor.hunger = id % 16, id % 13, id % 7 / 2, id % 11
+    actor.home_x, actor.home_y = actor.x, actor.y
   end
   local sum, seen = 0, 0
   for _ = 1, count / 1000 do
