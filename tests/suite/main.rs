@@ -1,6 +1,7 @@
 //! End-to-end tests, as one program, since each program links wasmtime.
 #![allow(clippy::unwrap_used, clippy::panic)]
 
+mod add_ons;
 mod chances;
 mod commands;
 mod docs;
