@@ -32,6 +32,7 @@ World.__index = World
 local tagalong = { none = json.none, record = json.record, Error = Error }
 
 local Options = ffi.typeof("struct { size_t memory_bytes; uint32_t time_milliseconds, no_jit; }")
+local Files = ffi.typeof("struct { const char *bytes; size_t length; }[?]")
 local Numbers = ffi.typeof("double[?]")
 local count_given, digest_given = ffi.new("size_t[1]"), ffi.new("uint64_t[1]")
 local NO_FIELDS = json.record({})
@@ -88,20 +89,46 @@ local function close(object, free)
   if pointer then free(ffi.gc(pointer, nil)) end
 end
 
+local function sandbox(limits)
+  limits = options(limits, { memory_bytes = true, time_milliseconds = true, no_jit = true })
+  return Options(
+    whole(limits.memory_bytes or 0, 2 ^ (8 * ffi.sizeof("size_t")), "`memory_bytes`"),
+    whole(limits.time_milliseconds or 0, 2 ^ 32, "`time_milliseconds`"),
+    limits.no_jit and 1 or 0)
+end
+
+local function new_pack(result)
+  local pointer = ffi.gc(checked(result), native.tagalong_pack_free)
+  local manifest = json.decode(ffi.string(checked(native.tagalong_pack_manifest(pointer))))
+  return setmetatable({ _handle = pointer, manifest = manifest }, Pack)
+end
+
 --- Compiles a component's bytes.
 ---@param component string
 ---@param limits { memory_bytes: integer?, time_milliseconds: integer?, no_jit: boolean? }?
 ---@return Pack
 function tagalong.compile(component, limits)
-  expect(component, "string", "a component")
-  limits = options(limits, { memory_bytes = true, time_milliseconds = true, no_jit = true })
-  local chosen = Options(
-    whole(limits.memory_bytes or 0, 2 ^ (8 * ffi.sizeof("size_t")), "`memory_bytes`"),
-    whole(limits.time_milliseconds or 0, 2 ^ 32, "`time_milliseconds`"),
-    limits.no_jit and 1 or 0)
-  local pointer = ffi.gc(checked(native.tagalong_pack_new(component, #component, chosen)), native.tagalong_pack_free)
-  local manifest = json.decode(ffi.string(checked(native.tagalong_pack_manifest(pointer))))
-  return setmetatable({ _handle = pointer, manifest = manifest }, Pack)
+  return new_pack(native.tagalong_pack_new(expect(component, "string", "a component"), #component, sandbox(limits)))
+end
+
+--- Loads a game with its add-ons, in any order. The first line of an error's message is fit to show a player.
+---@param game string the bytes of a file made by `tagalong bundle`, as each add-on is
+---@param add_ons string[]
+---@param limits table? as for `compile`
+---@return Pack
+function tagalong.link(game, add_ons, limits)
+  expect(game, "string", "a game")
+  local count = #expect(add_ons, "table", "the add-ons")
+  local files = Files(count)
+  for index = 1, count do
+    files[index - 1].bytes = expect(add_ons[index], "string", "an add-on")
+    files[index - 1].length = #add_ons[index]
+  end
+  -- The collector does not see the pointers in `files`.
+  in_use[1] = add_ons
+  local result = native.tagalong_link(game, #game, files, count, sandbox(limits))
+  in_use[1] = nil
+  return new_pack(result)
 end
 
 --- Compiles a `.wasm` file. In LÖVE, give `compile` what `love.filesystem.read` finds.
@@ -289,6 +316,14 @@ end
 ---@param save string
 function World:load(save)
   checked(native.tagalong_load(handle(self, World), expect(save, "string", "a save"), #save))
+end
+
+--- Loads a save that `load` refuses with `missing-add-on`.
+---@param save string
+---@return string[] dropped what went, such as "actor nyx::nyx"
+function World:load_dropping_missing(save)
+  local dropped = native.tagalong_load_dropping_missing(handle(self, World), expect(save, "string", "a save"), #save)
+  return json.decode(ffi.string(checked(dropped)))
 end
 
 --- A hash of the whole state as 16 hexadecimal digits, equal on every host that made the same calls.

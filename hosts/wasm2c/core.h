@@ -188,6 +188,24 @@ static inline Result set_language(World *world, Slice tag) {
     return CALL(world, named, query, name.address, name.length, fields.address, fields.length);
 }
 
+// A module from a compiler that had no add-ons lacks this function. Declared here, it need only link if it is called.
+#ifndef TAGALONG_PLAIN_LOAD_ONLY
+u32 BARE_EXPORT(game, load0x2Ddropping0x2Dmissing)(World *, u32, u32);
+void CLEANUP(game, load0x2Ddropping0x2Dmissing)(World *, u32);
+DEFINE_EXPORT(u32, game, load0x2Ddropping0x2Dmissing, (World *world, u32 a, u32 b), (world, a, b))
+#endif
+
+// Loads a save that `load` refuses with `missing-add-on`. The value is a list of `Slice`, each a text that says what went.
+static inline Result load_dropping_missing(World *world, Slice save) {
+#ifdef TAGALONG_PLAIN_LOAD_ONLY
+    Result result = CALL(world, game, load, save.address, save.length);
+    if (!result.failed) result.value = (Slice){0, 0};
+    return result;
+#else
+    return CALL(world, game, load0x2Ddropping0x2Dmissing, save.address, save.length);
+#endif
+}
+
 // Makes packed calls. The value is a list of `double`, which lasts until the next call.
 static inline Result run_packed(World *world, const double *calls, size_t count) {
     Slice numbers = put(world, calls, count, sizeof *calls, 8);

@@ -11,6 +11,9 @@ from .hosts import FOLDER, ROOT, TAGALONG, Host, execute
 CASES = FOLDER / "conformance/cases"
 SAVE = json.dumps({"save": True})
 
+# What a pack is built with, from `hosts/conformance/add-ons`.
+ADD_ONS = {"linked": ("nyx", "zed")}
+
 # A longer answer is recorded as its start and its hash.
 LONGEST_ANSWER = 600
 KEPT_START = 100
@@ -85,8 +88,9 @@ class Case:
         return lines_of(self.expected_file.read_text("utf-8"))
 
     def build(self) -> None:
-        execute([TAGALONG, "build", self.source, "-o", self.component])
-        execute([TAGALONG, "build", self.source, "-o", self.core, "--core"])
+        add_ons = [f"--with={FOLDER}/conformance/add-ons/{name}.kdl" for name in ADD_ONS.get(self.name, ())]
+        execute([TAGALONG, "build", self.source, *add_ons, "-o", self.component])
+        execute([TAGALONG, "build", self.source, *add_ons, "-o", self.core, "--core"])
 
     def play(self, host: Host, script: list[str]) -> list[str]:
         """In a new process, and so a new world."""

@@ -17,6 +17,13 @@ namespace Tagalong
             internal uint NoJit;
         }
 
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct Bytes
+        {
+            internal IntPtr Start;
+            internal UIntPtr Length;
+        }
+
         internal sealed class PackHandle : SafeHandle
         {
             public PackHandle() : base(IntPtr.Zero, true) { }
@@ -67,6 +74,9 @@ namespace Tagalong
         internal static extern PackHandle tagalong_pack_new(byte[] component, UIntPtr length, ref Options options);
 
         [DllImport(Library, CallingConvention = C)]
+        internal static extern PackHandle tagalong_link(byte[] game, UIntPtr length, Bytes[] addOns, UIntPtr count, ref Options options);
+
+        [DllImport(Library, CallingConvention = C)]
         private static extern void tagalong_pack_free(IntPtr pack);
 
         [DllImport(Library, CallingConvention = C)]
@@ -83,6 +93,16 @@ namespace Tagalong
 
         [DllImport(Library, CallingConvention = C)]
         internal static extern IntPtr tagalong_run(WorldHandle world, double[] calls, UIntPtr count, out UIntPtr replyCount);
+
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern IntPtr tagalong_run_as(
+            WorldHandle world, byte[] description, UIntPtr length, double[] calls, UIntPtr count, out UIntPtr replyCount);
+
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern IntPtr tagalong_unknown_member(UIntPtr number);
+
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern IntPtr tagalong_load_dropping_missing(WorldHandle world, byte[] save, UIntPtr length);
 
         [DllImport(Library, CallingConvention = C)]
         internal static extern IntPtr tagalong_save(WorldHandle world, out UIntPtr length);

@@ -74,13 +74,7 @@ namespace Tagalong
         public double[] Run(double[] calls)
         {
             if (calls == null) throw new ArgumentNullException(nameof(calls));
-            lock (handle)
-            {
-                var start = Native.Require(Native.tagalong_run(handle, calls, (UIntPtr)calls.Length, out var count));
-                var reply = new double[(int)count];
-                Marshal.Copy(start, reply, 0, reply.Length);
-                return reply;
-            }
+            lock (handle) return Reply(Native.tagalong_run(handle, calls, (UIntPtr)calls.Length, out var count), count);
         }
 
         /// <summary>
@@ -95,6 +89,21 @@ namespace Tagalong
                 return Run(calls);
             }
         }
+
+        /// <summary>
+        /// For typed bindings: <see cref="Run(double[])"/> with the ids of the pack that they describe. With no calls, it only
+        /// checks that the rules in force have all that they use.
+        /// </summary>
+        public double[] RunAs(byte[] description, double[] calls)
+        {
+            if (description == null) throw new ArgumentNullException(nameof(description));
+            if (calls == null) throw new ArgumentNullException(nameof(calls));
+            lock (handle)
+                return Reply(Native.tagalong_run_as(handle, description, (UIntPtr)description.Length, calls, (UIntPtr)calls.Length, out var count), count);
+        }
+
+        /// <summary>For typed bindings: the name of a member that they lack, from how far past their members it is. Null if there is none.</summary>
+        public static string UnknownMember(int number) => number < 0 ? null : Marshal.PtrToStringUTF8(Native.tagalong_unknown_member((UIntPtr)number));
 
         /// <summary>The whole state, keyed by name so that it outlives edits to the rules.</summary>
         public byte[] Save()
@@ -113,6 +122,15 @@ namespace Tagalong
         {
             if (save == null) throw new ArgumentNullException(nameof(save));
             lock (handle) Native.Require(Native.tagalong_load(handle, save, (UIntPtr)save.Length));
+        }
+
+        /// <summary>Loads a save that <see cref="Load"/> refuses with <c>missing-add-on</c>. Gives what went, such as <c>actor nyx::nyx</c>.</summary>
+        public IReadOnlyList<string> LoadDroppingMissing(byte[] save)
+        {
+            if (save == null) throw new ArgumentNullException(nameof(save));
+            string dropped;
+            lock (handle) dropped = Native.Text(Native.tagalong_load_dropping_missing(handle, save, (UIntPtr)save.Length));
+            return Value.Parse(dropped).Items.Select(item => (string)item).ToArray();
         }
 
         /// <summary>A hash of the whole state, equal on every host that made the same calls.</summary>
@@ -150,6 +168,14 @@ namespace Tagalong
         public void Dispose()
         {
             lock (handle) handle.Dispose();
+        }
+
+        private static double[] Reply(IntPtr start, UIntPtr count)
+        {
+            Native.Require(start);
+            var reply = new double[(int)count];
+            Marshal.Copy(start, reply, 0, reply.Length);
+            return reply;
         }
 
         private static byte[] ToCText(string line)

@@ -1,6 +1,7 @@
 using System;
 using System.Collections.Generic;
 using System.Globalization;
+using System.IO;
 using System.Linq;
 using System.Reflection;
 using System.Threading;
@@ -9,14 +10,15 @@ using Tagalong;
 /// <summary>Each public method that takes a world is a test. No framework, so that they run offline and on Mono.</summary>
 internal sealed class Tests
 {
-    private readonly string probePath, firstPath, translatedPath;
+    private readonly string probePath, firstPath, translatedPath, bundleFolder;
     private readonly Pack probe;
 
-    internal Tests(string probePath, string firstPath, string translatedPath)
+    internal Tests(string probePath, string firstPath, string translatedPath, string bundleFolder)
     {
         this.probePath = probePath;
         this.firstPath = firstPath;
         this.translatedPath = translatedPath;
+        this.bundleFolder = bundleFolder;
         probe = Pack.FromFile(probePath);
     }
 
@@ -31,6 +33,21 @@ internal sealed class Tests
         var passed = tests.Count(Passes);
         Console.WriteLine($"{passed} of {tests.Length} tests passed on {(Type.GetType("Mono.Runtime") == null ? ".NET" : "Mono")}.");
         return passed == tests.Length;
+    }
+
+    public void AddOnsAreLinkedAndDroppedOnlyOnRequest(World _)
+    {
+        byte[] game = Bundle("linked"), nyx = Bundle("nyx"), zed = Bundle("zed");
+        World both = Pack.Link(game, new[] { zed, nyx }).CreateWorld(), bare = Pack.Link(game, new byte[0][]).CreateWorld();
+        Equal("mira nyx::nyx zed::zed", string.Join(" ", both.Actors()));
+        both.Send("greet", new Fields { ["who"] = "mira" });
+        Fails("missing-add-on", () => bare.Load(both.Save()));
+        Equal(true, bare.LoadDroppingMissing(both.Save()).Contains("stat nyx::corruption"));
+        Equal(1, bare.Get("memories", "mira").Items.Count);
+        Equal(0, both.LoadDroppingMissing(both.Save()).Count);
+        Fails("bad-bundle", () => Pack.Link(game, new[] { nyx, new byte[0] }));
+        Fails("bad-component", () => Pack.Link(game, new[] { nyx }, new PackOptions { MemoryBytes = 1 }).CreateWorld());
+        Throws<ArgumentNullException>(() => Pack.Link(game, new[] { nyx, null }));
     }
 
     public void NumbersSurviveToTheBit(World world)
@@ -242,6 +259,8 @@ internal sealed class Tests
             return false;
         }
     }
+
+    private byte[] Bundle(string name) => File.ReadAllBytes(Path.Combine(bundleFolder, name + ".tagalong"));
 
     private static void Equal<T>(T expected, T found)
     {

@@ -79,6 +79,8 @@ internal static class Player
         if (has("digest")) return Gives(world.Digest().ToString("x16", Plain));
         if (has("save")) return Gives(string.Concat(world.Save().Select(part => part.ToString("x2", Plain))));
         if (has("run")) return Gives(Run(world, items("run") ?? Array.Empty<Value>()));
+        if (!given("drop-missing").IsNone && (bool)line["drop-missing"])
+            return Gives(world.LoadDroppingMissing(FromHex(text("load"))).Select(item => (Value)item).ToArray());
         if (has("load")) world.Load(FromHex(text("load")));
         else if (has("language")) world.SetLanguage(text("language"));
         else return null;

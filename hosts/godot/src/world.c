@@ -28,8 +28,25 @@ static Variant read_file(const Variant *path) {
     return bytes;
 }
 
-// Gives NULL if it fails.
-static TagalongPack *compile(Call *call) {
+// The bytes last for as long as `keeper`, an array, does.
+static TagalongBytes read_bytes(Call *call, const Variant *path, Variant *keeper) {
+    Variant file = read_file(path);
+    TagalongBytes contents;
+    contents.bytes = items_of(&file, &contents.length);
+    push(keeper, file);
+    if (!contents.bytes) {
+        Buffer message = {0};
+        append(&message, "cannot read `");
+        append_string(&message, path);
+        append(&message, "`, or it is empty");
+        fail(call, "unreadable", message.bytes);
+        free(message.bytes);
+    }
+    return contents;
+}
+
+// With `add_ons`, an array of paths, the files are bundles. Gives NULL if it fails.
+static TagalongPack *compile(Call *call, const Variant *add_ons) {
     const Variant *settings = call->node->settings;
     int64_t memory = as_int(&settings[MEMORY_BYTES]), time = as_int(&settings[TIME_MILLISECONDS]);
     if (memory < 0 || (uint64_t)memory > SIZE_MAX || time < 0 || time > UINT32_MAX) {
@@ -37,21 +54,22 @@ static TagalongPack *compile(Call *call) {
         return NULL;
     }
     TagalongOptions options = {(size_t)memory, (uint32_t)time, as_bool(&settings[NO_JIT])};
-    Variant file = read_file(&call->args[0]);
-    size_t length;
-    const uint8_t *component = items_of(&file, &length);
-    TagalongPack *pack = component ? tagalong_pack_new(component, length, &options) : NULL;
-    if (!component) {
-        Buffer message = {0};
-        append(&message, "cannot read `");
-        append_string(&message, &call->args[0]);
-        append(&message, "`, or it is empty");
-        fail(call, "unreadable", message.bytes);
-        free(message.bytes);
-    } else if (!pack) {
-        fail_as_library(call);
+    Variant keeper = empty(ARRAY);
+    size_t count = add_ons ? (size_t)size_of(add_ons) : 0;
+    TagalongBytes game = read_bytes(call, &call->args[0], &keeper), *files = reallocate(NULL, count * sizeof *files);
+    for (size_t index = 0; index < count && !has_failed(call); index++) {
+        Variant path = item(add_ons, (int64_t)index);
+        files[index] = read_bytes(call, &path, &keeper);
+        drop(path);
     }
-    drop(file);
+    TagalongPack *pack = NULL;
+    if (!has_failed(call)) {
+        pack = add_ons ? tagalong_link(game.bytes, game.length, files, count, &options)
+                       : tagalong_pack_new(game.bytes, game.length, &options);
+        if (!pack) fail_as_library(call);
+    }
+    free(files);
+    drop(keeper);
     return pack;
 }
 
@@ -88,12 +106,17 @@ static bool begin(Node *node, const TagalongPack *pack) {
 }
 
 static Variant open_pack(Call *call) {
-    TagalongPack *pack = compile(call);
+    TagalongPack *pack = compile(call, NULL);
+    return pack ? adopt(call, pack, begin(call->node, pack)) : NULL_VARIANT;
+}
+
+static Variant link_pack(Call *call) {
+    TagalongPack *pack = compile(call, &call->args[1]);
     return pack ? adopt(call, pack, begin(call->node, pack)) : NULL_VARIANT;
 }
 
 static Variant reload(Call *call) {
-    TagalongPack *pack = compile(call);
+    TagalongPack *pack = compile(call, NULL);
     return pack ? adopt(call, pack, tagalong_reload(call->node->world, pack)) : NULL_VARIANT;
 }
 
@@ -185,6 +208,16 @@ static Variant restore(Call *call) {
     return tagalong_load(call->node->world, bytes, length) ? boolean(true) : fail_as_library(call);
 }
 
+static Variant restore_dropping_missing(Call *call) {
+    size_t length;
+    const uint8_t *bytes = items_of(&call->args[0], &length);
+    const char *json = tagalong_load_dropping_missing(call->node->world, bytes, length);
+    if (!json) return fail_as_library(call);
+    Variant dropped;
+    read_json(json, &dropped);
+    return dropped;
+}
+
 static Variant digest(Call *call) {
     uint64_t hash;
     if (!tagalong_digest(call->node->world, &hash)) return fail_as_library(call);
@@ -250,6 +283,7 @@ Variant set_setting(Call *call) {
 
 const Method METHODS[] = {
     {"open", open_pack, BOOL, TAKES(1, {"path", STRING, NULL}), .kind = NEEDS_NODE},
+    {"link", link_pack, BOOL, TAKES(1, {"path", STRING, NULL}, {"add_ons", ARRAY, NULL}), .kind = NEEDS_NODE},
     {"reload", reload, BOOL, TAKES(1, {"path", STRING, NULL})},
     {"restart", restart, .gives = BOOL},
     {"send", change, ARRAY, TAKES(1, {"event", STRING, "send"}, {"args", DICTIONARY, "args"})},
@@ -269,6 +303,7 @@ const Method METHODS[] = {
     {"run", run, FLOATS, TAKES(1, {"calls", FLOATS, NULL})},
     {"save", save, .gives = BYTES},
     {"restore", restore, BOOL, TAKES(1, {"save", BYTES, NULL})},
+    {"restore_dropping_missing", restore_dropping_missing, ARRAY, TAKES(1, {"save", BYTES, NULL})},
     {"digest", digest, .gives = STRING},
     {"play", play, STRING, TAKES(1, {"line", STRING, NULL})},
     {"to_json", to_json, STRING, TAKES(1, {"value", NIL, NULL}), .kind = STATIC},

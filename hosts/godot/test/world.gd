@@ -1,11 +1,12 @@
 extends SceneTree
-## world.gd PROBE.wasm SIGNALS.wasm TRANSLATED.wasm
+## world.gd PROBE.wasm SIGNALS.wasm TRANSLATED.wasm BUNDLES
 
 const GET := -4
 
 var _probe := OS.get_cmdline_user_args()[0]
 var _signals := OS.get_cmdline_user_args()[1]
 var _translated := OS.get_cmdline_user_args()[2]
+var _bundle := OS.get_cmdline_user_args()[3] + "/%s.tagalong"
 var _world: TagalongWorld
 var _failures := 0
 
@@ -44,6 +45,25 @@ func _fails(code: String, method: StringName, args: Array) -> Variant:
 func _id(list: String, name: String) -> int:
 	var items: Array = _world.get_manifest()[list]
 	return items.find_custom(func(item: Dictionary) -> bool: return item.name == name)
+
+
+func _test_add_ons_are_linked_and_dropped_only_on_request() -> void:
+	var game := _bundle % "linked"
+	var heard := []
+	_equal(true, _world.link(game, PackedStringArray([_bundle % "zed", _bundle % "nyx"])))
+	_world.connect("nyx::whispered", func(who, _words): heard.append(who))
+	_world.send("greet", {"who": "mira"})
+	_equal(["mira"], heard)
+	_equal(false, _fails("unreadable", "link", [game, [_bundle % "absent"]]))
+	_equal(false, _fails("unreadable", "link", [game, [7]]))
+	_equal(false, _fails("bad-bundle", "link", [game, [_probe]]))
+	_equal(["mira", "nyx::nyx", "zed::zed"], _world.actors())
+	var save := _world.save()
+	_equal(true, _world.link(game))
+	_fails("missing-add-on", "restore", [save])
+	_equal(true, "stat nyx::corruption" in _world.restore_dropping_missing(save))
+	_equal([{"age": 1}], _world.get_state("memories", "mira"))
+	_equal([], _fails("corrupt-save", "restore_dropping_missing", [save.slice(0, 20)]))
 
 
 func _test_numbers_survive_to_the_bit() -> void:

@@ -77,6 +77,8 @@ func _make_call(line: Dictionary) -> Dictionary:
 		answer = {"value": _world.save().hex_encode()}
 	elif "run" in line:
 		answer = {"value": _run(_given(line, "run", []))}
+	elif _given(line, "drop-missing", false):
+		answer = {"value": _world.restore_dropping_missing(str(line["load"]).hex_decode())}
 	elif "load" in line:
 		_world.restore(str(line["load"]).hex_decode())
 	elif "language" in line:

@@ -7,6 +7,7 @@ ffi.cdef([[
 const char *tagalong_error_code(void);
 const char *tagalong_error_message(void);
 void *tagalong_pack_new(const char *component, size_t length, const void *options);
+void *tagalong_link(const char *game, size_t length, const void *add_ons, size_t count, const void *options);
 void tagalong_pack_free(void *pack);
 const char *tagalong_pack_manifest(const void *pack);
 void *tagalong_world_new(const void *pack, uint64_t seed);
@@ -15,6 +16,7 @@ const char *tagalong_play(void *world, const char *call);
 const double *tagalong_run(void *world, const double *calls, size_t count, size_t *reply_count);
 const uint8_t *tagalong_save(void *world, size_t *length);
 bool tagalong_load(void *world, const char *save, size_t length);
+const char *tagalong_load_dropping_missing(void *world, const char *save, size_t length);
 bool tagalong_digest(void *world, uint64_t *digest);
 bool tagalong_reload(void *world, const void *pack);
 

@@ -1,9 +1,9 @@
--- world.lua PROBE.wasm FIRST.wasm TRANSLATED.wasm LOCALE: a locale whose decimal mark is a comma.
+-- world.lua PROBE.wasm FIRST.wasm TRANSLATED.wasm BUNDLES LOCALE: a folder, and a locale whose decimal mark is a comma.
 
 local ffi = require("ffi")
 local tagalong = require("tagalong")
 
-local probe_path, first_path, translated_path, locale = ...
+local probe_path, first_path, translated_path, bundle_folder, locale = ...
 assert(os.setlocale(locale), "there is no such locale")
 local probe = tagalong.open(probe_path)
 local tests = {}
@@ -147,6 +147,28 @@ function tests.the_language_is_no_part_of_the_state_and_outlasts_it()
   equal("Masz 5 monet.", world:query("purse", { coins = 5 }))
   world:set_language("")
   equal("You have 5 coins.", world:query("purse", { coins = 5 }))
+end
+
+local function bundle(name)
+  local file = assert(io.open(("%s/%s.tagalong"):format(bundle_folder, name), "rb"))
+  local bytes = file:read("*a")
+  file:close()
+  return bytes
+end
+
+function tests.add_ons_are_linked_and_dropped_only_on_request()
+  local game, nyx, zed = bundle("linked"), bundle("nyx"), bundle("zed")
+  local both, bare = tagalong.link(game, { zed, nyx }):world(), tagalong.link(game, {}):world()
+  equal("mira nyx::nyx zed::zed", table.concat(both:actors(), " "))
+  both:send("greet", { who = "mira" })
+  fails("missing-add-on", bare.load, bare, both:save())
+  equal("stat nyx::corruption", table.concat(bare:load_dropping_missing(both:save()), ","):match("stat [^,]*"))
+  equal(1, #bare:get("memories", { actor = "mira" }))
+  equal(0, #both:load_dropping_missing(both:save()))
+  fails("bad-bundle", tagalong.link, game, { nyx, "" })
+  fails("bad-argument", tagalong.link, game, { nyx, 7 })
+  fails("bad-argument", tagalong.link, game, nyx)
+  fails("bad-component", function() tagalong.link(game, { nyx }, { memory_bytes = 1 }):world() end)
 end
 
 function tests.the_memory_limit_reaches_the_sandbox()

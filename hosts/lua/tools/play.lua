@@ -127,7 +127,9 @@ local function answer(text)
   if line.untag then return outcomes(world:untag(line.actor, line.untag)) end
   if has.actors then return gives(world:actors(line.actors), "actor...") end
   if line.load then
-    world:load((line.load:gsub("..", function(hex) return string.char(tonumber(hex, 16)) end)))
+    local save = line.load:gsub("..", function(hex) return string.char(tonumber(hex, 16)) end)
+    if line["drop-missing"] then return gives(world:load_dropping_missing(save), "text...") end
+    world:load(save)
     return outcomes({})
   end
   if line.language then

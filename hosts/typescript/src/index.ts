@@ -1,4 +1,5 @@
 export { TagalongError } from "./error.js";
+export { PackInterface } from "./interface.js";
 export type * from "./manifest.js";
 export { Pack } from "./pack.js";
 export type { Args, Input, Outcome, Value } from "./values.js";

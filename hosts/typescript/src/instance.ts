@@ -4,10 +4,13 @@ import { badComponent, messageOf, TagalongError } from "./error.js";
 import { Memory, type Realloc } from "./memory.js";
 
 const FUNCTIONS = {
-  game: ["manifest", "start", "save", "load"],
+  game: ["manifest", "start", "save", "load", "load-dropping-missing"],
   named: ["send", "preview", "advance", "query", "get", "set", "spawn", "despawn", "tag", "untag", "actors"],
   packed: ["run"],
 } as const;
+
+/** A pack from a compiler that had no add-ons lacks this one. */
+const OPTIONAL = "load-dropping-missing";
 
 type Name = (typeof FUNCTIONS)[keyof typeof FUNCTIONS][number];
 type Parameters = (number | bigint)[];
@@ -46,14 +49,19 @@ export class Instance {
       return exports[name];
     };
     const functions = Object.entries(FUNCTIONS).flatMap(([area, names]) =>
-      names.map((name) => {
+      names.flatMap((name) => {
         const full = exportName(area, name);
-        return [name, { call: find(full), release: name === "run" ? null : find(`cabi_post_${full}`) }];
+        if (name === OPTIONAL && !(full in exports)) return [];
+        return [[name, { call: find(full), release: name === "run" ? null : find(`cabi_post_${full}`) }]];
       }),
     );
     this.#exports = Object.fromEntries(functions) as Record<Name, Export>;
     this.#digest = find(exportName("game", "digest")) as () => bigint;
     this.#memory = new Memory(find("memory") as WebAssembly.Memory, find("cabi_realloc") as Realloc);
+  }
+
+  has(name: Name): boolean {
+    return name in this.#exports;
   }
 
   call<T>(name: Name, write: (memory: Memory) => Parameters, read: (memory: Memory, at: number) => T): T {

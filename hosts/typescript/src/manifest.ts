@@ -5,6 +5,8 @@ export interface Manifest {
   doc?: string;
   /** Changes when a name, id or type does; edits to rules and docs leave it alone. */
   hash: string;
+  /** In the order in which their rules run. It is left out if there are none. */
+  "add-ons"?: { name: string; version: string }[];
   enums: Enum[];
   records: Signature[];
   /** The declared actors. Spawned ones take the ids after them. */

@@ -133,6 +133,7 @@ const VERBS: Record<string, (keys: Keys) => Call> = {
   },
   load(keys) {
     const save = fromHex(keys.name("load"));
+    if (keys.optional("drop-missing", "a boolean")) return (world) => ({ value: world.loadDroppingMissing(save) });
     return (world) => {
       world.load(save);
       return { outcomes: [] };

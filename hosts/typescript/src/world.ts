@@ -1,5 +1,6 @@
 import { badArgument, TagalongError } from "./error.js";
 import type { Instance } from "./instance.js";
+import type { PackInterface } from "./interface.js";
 import type { Manifest } from "./manifest.js";
 import type { Memory } from "./memory.js";
 import type { Pack } from "./pack.js";
@@ -32,6 +33,13 @@ const answer = (memory: Memory, at: number) => memory.readAnswer(at);
 
 const isNumbers = (value: unknown) =>
   value instanceof Float64Array || (Array.isArray(value) && value.every((item) => typeof item === "number"));
+
+function saveWriter(save: Uint8Array | ArrayBuffer): (memory: Memory) => number[] {
+  const bytes: unknown = save instanceof ArrayBuffer ? new Uint8Array(save) : save;
+  if (!(bytes instanceof Uint8Array)) throw badArgument("a save is a Uint8Array or an ArrayBuffer");
+  if (bytes.length > SAVE_BYTES) throw new TagalongError("limit", "the save is larger than 256 MiB");
+  return (memory) => memory.writeBytes(bytes);
+}
 
 function placeWriter(name: string, place: Place): (memory: Memory) => number[] {
   text(name, "a stat's or fact's name");
@@ -160,6 +168,12 @@ export class World {
     );
   }
 
+  /** For typed bindings: `run`, with the ids of the pack that they were generated for. */
+  runAs(bindings: PackInterface, calls: Float64Array | readonly number[]): Float64Array {
+    if (this.manifest.hash === bindings.hash) return this.run(calls);
+    return bindings.translated(this.manifest, calls, (translated) => this.run(translated));
+  }
+
   /** The whole state, keyed by name so that it outlives edits to the rules. */
   save(): Uint8Array {
     return this.#instance.call(
@@ -171,10 +185,16 @@ export class World {
 
   /** A save that is refused leaves the world as it was. */
   load(save: Uint8Array | ArrayBuffer): void {
-    const bytes: unknown = save instanceof ArrayBuffer ? new Uint8Array(save) : save;
-    if (!(bytes instanceof Uint8Array)) throw badArgument("a save is a Uint8Array or an ArrayBuffer");
-    if (bytes.length > SAVE_BYTES) throw new TagalongError("limit", "the save is larger than 256 MiB");
-    this.#instance.attempt("load", (memory) => memory.writeBytes(bytes), nothing);
+    this.#instance.attempt("load", saveWriter(save), nothing);
+  }
+
+  /** Loads a save that `load` refuses with `missing-add-on`. Gives what went, such as `actor nyx::nyx`. */
+  loadDroppingMissing(save: Uint8Array | ArrayBuffer): string[] {
+    if (this.#instance.has("load-dropping-missing")) {
+      return this.#instance.attempt("load-dropping-missing", saveWriter(save), (memory, at) => memory.readTexts(at));
+    }
+    this.load(save);
+    return [];
   }
 
   /** A hash of the whole state, equal on every host that made the same calls. */

@@ -47,6 +47,7 @@ function call({ game, named, packed }, line) {
   if ("digest" in line) return { value: game.digest().toString(16).padStart(16, "0") };
   if ("save" in line) return { value: Buffer.from(game.save()).toString("hex") };
   if ("run" in line) return { value: [...packed.run(Float64Array.from(line.run, (number) => number ?? NaN))] };
+  if (line["drop-missing"]) return { value: game.loadDroppingMissing(Buffer.from(line.load, "hex")) };
   if ("start" in line) game.start(BigInt(line.start));
   else if ("load" in line) game.load(Buffer.from(line.load, "hex"));
   else if ("language" in line) named.query("language.choose", fields({ tag: line.language }));

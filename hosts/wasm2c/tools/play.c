@@ -168,6 +168,7 @@ static bool snapshot(Keys *keys, World *world, const char *verb) {
 
 static bool load(Keys *keys, World *world, const char *verb) {
     Text digits = required(keys, verb, TEXT)->text;
+    bool drops_missing = optional(keys, "drop-missing", BOOLEAN)->value.boolean;
     uint8_t *bytes = allocate(digits.length / 2, 1);
     keys->spoilt |= digits.length % 2;
     for (size_t index = 0; index < digits.length / 2; index++) {
@@ -177,7 +178,8 @@ static bool load(Keys *keys, World *world, const char *verb) {
     }
     if (is_sound(keys)) {
         Slice save = put(world, bytes, digits.length / 2, 1, 1);
-        print_result(world, CALL(world, game, load, SLICE(save)), as_no_outcomes);
+        if (drops_missing) print_result(world, load_dropping_missing(world, save), as_names);
+        else print_result(world, CALL(world, game, load, SLICE(save)), as_no_outcomes);
     }
     free(bytes);
     return is_sound(keys);

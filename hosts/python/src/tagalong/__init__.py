@@ -1,10 +1,11 @@
 """Loads and plays Tagalong packs."""
 
 from ._error import TagalongError
+from ._interface import PackInterface
 from ._manifest import Manifest
 from ._pack import Pack
 from ._sandbox import Limits
 from ._values import Input, Outcome, Value
 from ._world import World
 
-__all__ = ["Input", "Limits", "Manifest", "Outcome", "Pack", "TagalongError", "Value", "World"]
+__all__ = ["Input", "Limits", "Manifest", "Outcome", "Pack", "PackInterface", "TagalongError", "Value", "World"]

@@ -22,10 +22,14 @@ class Instance:
     """Only one thread may use it at a time."""
 
     def __init__(self, compiled: Compiled) -> None:
+        self._compiled = compiled
         self._sandbox = Sandbox(compiled)
         self._memory = Memory(self._sandbox)
         # After a trap an instance is in no known state.
         self._fatal: str | None = None
+
+    def has(self, name: str) -> bool:
+        return EXPORTS[name] in self._compiled.signatures
 
     def call(self, name: str, write: Write, read: Read[T]) -> T:
         def steps() -> T:

@@ -38,7 +38,16 @@ class Luck(TypedDict):
     oldest: str
 
 
-class Manifest(Item):
+class AddOn(TypedDict):
+    name: str
+    version: str
+
+
+# A class cannot spell this key.
+_WithAddOns = TypedDict("_WithAddOns", {"add-ons": NotRequired[list[AddOn]]})
+
+
+class Manifest(Item, _WithAddOns):
     """What a pack tells its host about itself. An item's position in its list is its id in the packed interface."""
 
     version: str

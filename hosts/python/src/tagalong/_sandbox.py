@@ -25,10 +25,12 @@ MOST_TICKS = 2**32
 
 REALLOC = "cabi_realloc"
 DIGEST = "tagalong:pack/game@1.0.0#digest"
+# A pack from a compiler that had no add-ons lacks this one.
+LOAD_DROPPING = "load-dropping-missing"
 
 # The core parameters of each function that returns its result in memory.
 _PARAMETERS = {
-    "game": {"manifest": [], "start": ["i64"], "save": [], "load": ["i32"] * 2},
+    "game": {"manifest": [], "start": ["i64"], "save": [], "load": ["i32"] * 2, LOAD_DROPPING: ["i32"] * 2},
     "named": {
         "send": ["i32"] * 4,
         "preview": ["i32"] * 4,
@@ -122,6 +124,7 @@ class Compiled:
     engine: wasmtime.Engine
     module: wasmtime.Module
     limits: Limits
+    signatures: dict[str, tuple[list[str], list[str]]]
 
 
 def compile_module(core: bytes, limits: Limits) -> Compiled:
@@ -133,7 +136,9 @@ def compile_module(core: bytes, limits: Limits) -> Compiled:
     if module.imports:
         raise bad_component(f"the component asks to import `{module.imports[0].name}`; a pack may import nothing")
     exports = {export.name: export.type for export in module.exports}
-    for name, signature in _SIGNATURES.items():
+    absent = () if EXPORTS[LOAD_DROPPING] in exports else (EXPORTS[LOAD_DROPPING], RELEASES[LOAD_DROPPING])
+    signatures = {name: signature for name, signature in _SIGNATURES.items() if name not in absent}
+    for name, signature in signatures.items():
         found = exports.get(name)
         if not isinstance(found, wasmtime.FuncType):
             raise bad_component(f"this is not a Tagalong pack: it does not export `{name}`")
@@ -142,7 +147,7 @@ def compile_module(core: bytes, limits: Limits) -> Compiled:
     memory = exports.get("memory")
     if not isinstance(memory, wasmtime.MemoryType) or memory.is_shared:
         raise bad_component("this is not a Tagalong pack: it does not export `memory`")
-    return Compiled(engine, module, limits)
+    return Compiled(engine, module, limits, signatures)
 
 
 def _root_cause(error: Exception) -> str:
@@ -194,7 +199,7 @@ class Sandbox:
         self._error_address = ctypes.byref(self._error)
         exports: Any = self._instantiate(compiled).exports(self._store)
         self._memory: wasmtime.Memory = exports["memory"]
-        self._functions = {name: _Function(exports[name], *signature) for name, signature in _SIGNATURES.items()}
+        self._functions = {name: _Function(exports[name], *types) for name, types in compiled.signatures.items()}
 
     def restart_clock(self) -> None:
         self._store.set_epoch_deadline(self._ticks_per_call)

@@ -105,7 +105,8 @@ def _read_call(world: "World", verb: str, keys: Keys) -> Callable[[], Any]:
                 save = binascii.unhexlify(keys.name("load"))
             except ValueError:
                 raise _bad_line("`load` takes a save as hexadecimal text") from None
-            return lambda: world.load(save)
+            load = world.load_dropping_missing if keys.optional("drop-missing", bool) else world.load
+            return lambda: load(save)
 
 
 def _finite(literal: str) -> float:
@@ -157,11 +158,12 @@ def _answer(world: "World", line: str) -> dict[str, Value]:
     if verb is None:
         found = f", not `{next(iter(keys))}`" if keys else ""
         raise _bad_line(f"a line needs one of {', '.join(VERBS)}{found}")
+    gives_value = verb in ANSWER_WITH_VALUE or keys.get("drop-missing")
     call = _read_call(world, verb, keys)
     if keys:
         raise _bad_line(f"`{verb}` takes no `{next(iter(keys))}`")
     result = call()
-    return {"value": result} if verb in ANSWER_WITH_VALUE else {"outcomes": result or []}
+    return {"value": result} if gives_value else {"outcomes": result or []}
 
 
 def play(world: "World", line: str, line_number: int | None) -> str:

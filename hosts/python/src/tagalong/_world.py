@@ -7,8 +7,10 @@ from . import _script
 from ._error import TagalongError, bad_argument
 from ._floats import DefaultFloats
 from ._instance import Instance, Read, T, Write
+from ._interface import PackInterface
 from ._manifest import Manifest
 from ._memory import Memory
+from ._sandbox import LOAD_DROPPING
 from ._values import Input, Outcome, Value, flat_arguments, flat_value, optional_text, sequence, text, unsigned
 
 if TYPE_CHECKING:
@@ -32,6 +34,23 @@ def _call_writer(name: str, args: Args, named: Args) -> Write:
     if named:
         fields += flat_arguments(named)
     return lambda memory: memory.write_bytes(title) + memory.write_fields(fields)
+
+
+def _save_writer(save: bytes | bytearray | memoryview) -> Write:
+    if not isinstance(save, bytes | bytearray | memoryview):
+        raise bad_argument(f"a save is bytes, not {type(save).__name__}")
+    data = bytes(save)
+    if len(data) > SAVE_BYTES:
+        raise TagalongError("limit", "the save is larger than 256 MiB")
+    return lambda memory: memory.write_bytes(data)
+
+
+def _numbers(calls: Iterable[float]) -> "array[float]":
+    try:
+        # `array` would take bytes as the floats' own.
+        return array("d", iter(calls) if isinstance(calls, bytes | bytearray) else calls)
+    except (TypeError, OverflowError) as error:
+        raise bad_argument(f"packed calls are numbers: {error}") from None
 
 
 class World:
@@ -140,15 +159,19 @@ class World:
         Ids hold only for one manifest's `hash`. With `pack_hash`, rules that have another raise `wrong-pack`, even if
         another thread has only just reloaded them.
         """
-        try:
-            # `array` would take bytes as the floats' own.
-            numbers = array("d", iter(calls) if isinstance(calls, bytes | bytearray) else calls)
-        except (TypeError, OverflowError) as error:
-            raise bad_argument(f"packed calls are numbers: {error}") from None
+        numbers = _numbers(calls)
         with self._lock:
             if pack_hash is not None and pack_hash != self.manifest["hash"]:
                 raise TagalongError("wrong-pack", "these calls were made for a pack with other names or types")
-            return self._instance.attempt("run", lambda memory: memory.write_numbers(numbers), Memory.read_numbers)
+            return self._run(numbers)
+
+    def run_as(self, bindings: PackInterface, calls: Iterable[float]) -> "array[float]":
+        """For typed bindings: `run`, with the ids of the pack that they were generated for."""
+        numbers = _numbers(calls)
+        with self._lock:
+            if self.manifest["hash"] == bindings.hash:
+                return self._run(numbers)
+            return bindings.translated(self.manifest, numbers, self._run)
 
     def save(self) -> bytes:
         """The whole state, keyed by name so that it outlives edits to the rules."""
@@ -157,12 +180,16 @@ class World:
 
     def load(self, save: bytes | bytearray | memoryview) -> None:
         """A save that is refused leaves the world as it was."""
-        if not isinstance(save, bytes | bytearray | memoryview):
-            raise bad_argument(f"a save is bytes, not {type(save).__name__}")
-        data = bytes(save)
-        if len(data) > SAVE_BYTES:
-            raise TagalongError("limit", "the save is larger than 256 MiB")
-        self._attempt("load", lambda memory: memory.write_bytes(data), Memory.read_nothing)
+        self._attempt("load", _save_writer(save), Memory.read_nothing)
+
+    def load_dropping_missing(self, save: bytes | bytearray | memoryview) -> list[str]:
+        """Loads a save that `load` refuses with `missing-add-on`. Gives what went, such as `actor nyx::nyx`."""
+        write = _save_writer(save)
+        with self._lock:
+            if self._instance.has(LOAD_DROPPING):
+                return self._instance.attempt(LOAD_DROPPING, write, Memory.read_texts)
+            self._instance.attempt("load", write, Memory.read_nothing)
+            return []
 
     def digest(self) -> int:
         """A hash of the whole state, equal on every host that made the same calls."""
@@ -198,6 +225,10 @@ class World:
         except TagalongError as error:
             if error.code != "unknown-language":
                 raise
+
+    def _run(self, numbers: "array[float]") -> "array[float]":
+        """The caller holds the lock."""
+        return self._instance.attempt("run", lambda memory: memory.write_numbers(numbers), Memory.read_numbers)
 
     def _attempt(self, verb: str, write: Write, read: Read[T]) -> T:
         with self._lock:
