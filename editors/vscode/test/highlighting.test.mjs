@@ -102,6 +102,25 @@ highlights("a keyword counts only at the start of a node", "event a { add who.hp
   "value-of": "variable.other",
 });
 
+highlights("an add-on", 'pack nyx extends=ember {\n    needs zed path="../in use"; after other\n}\nlibrary party\nprivate def (int)a 1', {
+  needs: "keyword.control",
+  "../in use": "string.quoted.double",
+  after: "keyword.control",
+  library: "storage.type",
+  private: "storage.modifier",
+  def: "storage.type",
+});
+
+highlights("another pack's names", 'extend actor zed::zed zed::mood=role::shade\non a { add who.nyx::dread "ember::half(2)"; end::row 1 }', {
+  "zed::zed": "entity.name.function",
+  "zed::mood": "entity.other.attribute-name",
+  role: "entity.name.type",
+  "nyx::dread": "variable.other.property",
+  ember: "entity.name.type",
+  half: "entity.name.function",
+  "end::row": "variable.other",
+});
+
 highlights("a patch", "extend patch refund { add gold 100 }", { patch: "storage.type", refund: "entity.name.function" });
 
 highlights("a scenario's patch step", 'scenario "a" {\n    patch refund\n}', { patch: "keyword.control", refund: "variable.other" });
