@@ -42,7 +42,8 @@ export class PackInterface {
 
   /** Takes the hash, a space, and the manifest's names and types as JSON. */
   constructor(description: string) {
-    this.hash = description.slice(0, HASH_LENGTH);
+    // Every call compares it, which is slower for a slice of a long string than for a copy.
+    this.hash = Array.from(description.slice(0, HASH_LENGTH)).join("");
     this.#description = description;
   }
 
