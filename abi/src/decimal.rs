@@ -14,6 +14,9 @@ pub const SCALES: [f64; 23] = [
     1e21, 1e22,
 ];
 
+/// Adding this and taking it away rounds to eighths. [`tidy`] changes no number that survives that, so generated code
+/// skips it for them: such a number is a short decimal itself, or is further from one than the tolerance.
+pub const EIGHTHS_ROUNDER: f64 = (3u64 << 48) as f64;
 pub const EXPONENT_SHIFT: u32 = 52;
 pub const EXPONENT_MASK: u64 = 0x7ff;
 
@@ -66,6 +69,21 @@ mod tests {
         for number in [1.0 / 3.0, 0.500_000_000_000_01, 9_007_199_254_740_991.0, 1e300, 5e-324, 1.5e-30] {
             assert_eq!(tidy_product(number), number);
         }
+    }
+
+    #[test]
+    fn what_survives_rounding_to_eighths_is_tidy_at_any_size() {
+        let mut survivors = 0;
+        for seed in 0..200_000 {
+            let bits = crate::hash::mix(seed);
+            let number = (bits as i64 >> (seed % 62)) as f64 / f64::from(1 << (seed % 5));
+            let size = number.abs() * (1.0 + (bits % 1000) as f64 * 10f64.powi((seed % 13) as i32 - 3));
+            if number + EIGHTHS_ROUNDER - EIGHTHS_ROUNDER == number {
+                survivors += 1;
+                assert_eq!(tidy(number, size), number);
+            }
+        }
+        assert!(survivors > 100_000);
     }
 
     #[test]

@@ -92,6 +92,15 @@ descriptors! {
         pub result: TypeRef,
         /// An event's gives 0 if a guard refused it.
         pub run: Entry,
+        /// A bit for each parameter by which some `cancel` finds its timers, and [`BY_NO_PARAMETER`].
+        pub cancelled_by: u32,
+    }
+
+    /// A line that spends steps, and the rule that it is a part of.
+    pub struct Spender {
+        pub site: u32,
+        pub rule_site: u32,
+        pub name: Slice,
     }
 
     /// A threshold or unlock.
@@ -101,6 +110,10 @@ descriptors! {
         pub tag: u32,
         /// `(actor)` gives 1 if it fired. With the register `ONLY_ASKING` set, it gives 1 if it would change anything.
         pub check: Entry,
+        /// `(actor)` gives 1 if a check would change anything. It is 0 unless a list of watchers may ask this first.
+        pub is_due: Entry,
+        /// 1 if each check says when the next is needed.
+        pub sleeps: u32,
     }
 
     pub struct Every {
@@ -194,6 +207,10 @@ descriptors! {
         /// Events, then routines.
         pub tasks: Slice,
         pub event_count: u32,
+        /// The events' positions, in the order of their names.
+        pub events_by_name: Slice,
+        /// By their sites.
+        pub spenders: Slice,
         pub outcomes: Slice,
         pub queries: Slice,
         pub watchers: Slice,
@@ -214,6 +231,8 @@ descriptors! {
 
 const _: () = assert!(size_of::<Pack>() as u32 <= crate::layout::WORLD - crate::layout::PACK);
 
+/// The bit of [`Signature::cancelled_by`] for a `cancel` that gives no parameter that can be indexed.
+pub const BY_NO_PARAMETER: u32 = 31;
 pub const VARIABLE_WIDTH: u32 = u32::MAX;
 pub const NO_TAG: u32 = u32::MAX;
 

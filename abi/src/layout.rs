@@ -51,7 +51,7 @@ pub const fn low(word: Word) -> u32 {
 pub mod register {
     use super::IMAGE;
 
-    /// Steps left. Negative once the transaction has failed, which ends every loop.
+    /// Steps left in this slice of the budget. Negative once the transaction has failed, which ends every loop.
     pub const STEPS: u32 = IMAGE;
     /// The source line to blame if the next operation fails; see [`super::site`].
     pub const SITE: u32 = IMAGE + 4;
@@ -118,5 +118,4 @@ pub mod fault {
     pub const OVERFLOW: u32 = 0;
     pub const NOT_FINITE: u32 = 1;
     pub const DIVISION_BY_ZERO: u32 = 2;
-    pub const STEPS: u32 = 3;
 }

@@ -11,6 +11,7 @@ mod fmt;
 mod inspect;
 mod new;
 mod play;
+mod profile;
 mod reach;
 mod replay;
 mod run;
@@ -45,6 +46,8 @@ pub enum Command {
     Replay(replay::Replay),
     /// Play a pack thousands of times by its playstyles.
     Sim(sim::Sim),
+    /// Rank the rules by their share of the work.
+    Profile(profile::Profile),
     /// Search for events that make a condition true.
     Reach(reach::Reach),
     /// Export text to translate or to record, and give lines their ids.
@@ -92,6 +95,7 @@ impl Command {
             Self::Eject(eject) => eject.run(printer),
             Self::Inspect(inspect) => inspect.run(printer),
             Self::Sim(sim) => sim.run(printer),
+            Self::Profile(profile) => profile.run(printer),
             Self::Reach(reach) => reach.run(printer),
             Self::Bindings(bindings) => bindings.run(printer),
             Self::Serve(serve) => serve.run(printer),

@@ -71,7 +71,7 @@ fn open(packs: &Selection, printer: Printer) -> Result<Option<Rules>> {
     Ok(packs::report(Rules::compile(PackFiles::open(packs)?, tagalong_sim::options())?, printer)?.rules)
 }
 
-fn styles<'a>(rules: &'a Rules, path: &Path, wanted: Option<&str>) -> Result<Vec<&'a Playstyle>> {
+pub fn styles<'a>(rules: &'a Rules, path: &Path, wanted: Option<&str>) -> Result<Vec<&'a Playstyle>> {
     let all: Vec<&Playstyle> = rules.output.iter().flat_map(|output| &output.playstyles).collect();
     let chosen: Vec<&Playstyle> =
         all.iter().copied().filter(|style| wanted.is_none_or(|name| style.name == name)).collect();

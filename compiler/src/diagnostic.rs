@@ -6,6 +6,9 @@ use miette::{LabeledSpan, NamedSource};
 
 use crate::source::{FileId, Sources, Span};
 
+/// A label that is further from its mistake is drawn by itself.
+const MOST_LINES_BETWEEN: usize = 40;
+
 macro_rules! codes {
     (errors { $($error:ident $error_name:literal)* } warnings { $($warning:ident $warning_name:literal)* }) => {
         /// The kind of a mistake. Its name is stable, and `docs/errors.md` has a section for each.
@@ -172,7 +175,9 @@ impl Diagnostic {
             ..report(&self.message, self.span, vec![primary])
         };
         for (span, text) in &self.labels {
-            if span.file == self.span.file {
+            // miette would draw every line between two labels that are far apart.
+            let line = |span: &Span| sources[span.file].line(span.start);
+            if span.file == self.span.file && line(span).abs_diff(line(&self.span)) <= MOST_LINES_BETWEEN {
                 main.labels.push(labelled(*span, Some(text.clone())));
             } else {
                 main.related.push(report(text, *span, vec![labelled(*span, None)]));

@@ -14,6 +14,8 @@ pub enum Instrument {
     Trace,
     /// Coverage, and just what a simulation measures: thresholds that fire, writes to bounded stats, and [`SAMPLE_QUERY`].
     Simulation,
+    /// Steps are counted for each rule, for [`PROFILE_QUERY`] and [`STEPS_QUERY`].
+    Profile,
 }
 
 /// What the names of the hidden events and outcomes in a [`Trace`] start with.
@@ -22,6 +24,20 @@ pub const COVERAGE_QUERY: &str = "#coverage";
 /// Gives every bounded stat and fact as four numbers: its id, its actor's, its key if that is a member's, and its value.
 /// An actor or key that it lacks is -1.
 pub const SAMPLE_QUERY: &str = "#sample";
+
+/// Gives four ints for each chain of callers: its parent's position, its last [`Rule`]'s, its calls and its own steps.
+/// The first chain is empty, and is its own parent.
+pub const PROFILE_QUERY: &str = "#profile";
+/// Gives all the steps that have been counted.
+pub const STEPS_QUERY: &str = "#steps";
+
+/// A declaration, or one `extend` of it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Rule {
+    /// Such as ``routine `heal` ``.
+    pub name: String,
+    pub span: Span,
+}
 
 /// A rule, branch or cell.
 #[derive(Clone, Debug)]

@@ -111,6 +111,8 @@ pub struct Output {
     /// Whether `advance` can make any difference.
     pub uses_time: bool,
     pub points: Vec<Point>,
+    /// Those that spend steps, by the numbers that a profile gives them.
+    pub rules: Vec<instrument::Rule>,
     pub trace: Trace,
     /// Empty without [`Options::with_ir`].
     pub ir: String,
@@ -194,7 +196,7 @@ fn build(lowered: Lowered, options: Options, sources: &Sources) -> Result<Output
         signatures.retain(|signature| !signature.name.starts_with(NOTE_PREFIX));
     }
     let summaries = ir::passes::run(&mut program, &mut trace, options.instrument);
-    let (component, core) = emit::build(&program, &summaries, sources)?;
+    let emit::Built { component, core, rules } = emit::build(&program, &summaries, sources)?;
     Ok(Output {
         component,
         core,
@@ -204,6 +206,7 @@ fn build(lowered: Lowered, options: Options, sources: &Sources) -> Result<Output
         reaction_tables: Vec::new(),
         uses_time: program.uses_time(),
         points,
+        rules,
         trace,
         ir: if options.with_ir { program.to_string() } else { String::new() },
     })

@@ -1,11 +1,11 @@
 //! What generated code calls. Each takes and gives words; the compiler removes these exports when it links.
 
+use tagalong_abi::decimal;
 use tagalong_abi::descriptor::{Slot, Type};
 use tagalong_abi::layout::{WORD, Word, fault, high, low, pair, register};
 use tagalong_abi::style::Style;
-use tagalong_abi::{decimal, limits};
 
-use crate::engine::{self, language, output, rolls, watch};
+use crate::engine::{self, alarms, language, output, profile, rolls, wakers, watch};
 use crate::memory::{self, items};
 use crate::state::origins::Origin;
 use crate::state::{actors, journal, slots, tags, timers, wall};
@@ -67,9 +67,9 @@ ops! {
     fail(site_and_fault) => blaming(high(site_and_fault).into(), || match low(site_and_fault) {
         fault::OVERFLOW => failure::fail("overflow", &["the result is too large for an int"]),
         fault::NOT_FINITE => failure::fail("overflow", &["the result is infinite or not a number"]),
-        fault::DIVISION_BY_ZERO => failure::fail("division-by-zero", &["division by zero"]),
-        _ => failure::exceed(limits::STEPS as u32, "steps in one call: a loop is too long, or rules set each other off without end"),
+        _ => failure::fail("division-by-zero", &["division by zero"]),
     });
+    more_steps(site) => failure::more_steps(low(site));
     unlisted(actor) => failure::fail("unlisted-actor", &["this table has nothing for `", actors::name(actor), "`, and no `default=`"]);
     missing_row(row) => failure::fail("missing-row", &["this table has no row ", &digits::number(row as f64), ", and no `default=`"]);
     grow_journal(site) => blaming(site, journal::grow);
@@ -99,6 +99,7 @@ ops! {
     store(index, owner, a, b, c, word) => slots::write(slot(index), owner, [a, b, c], word);
     append(index, owner, a, b, c, item) => slots::append(slot(index), owner, [a, b, c], item);
     first_keys(index, owner) => slots::first_keys(slot(index), owner);
+    has_first_key(index, owner, key) => slots::has_first_key(slot(index), owner, key);
     members(tag) => tags::members(low(tag)).fold(0, values::push);
     set_tag(actor, tag, wanted) => tags::set(low(tag), actor, wanted != 0);
     spawn(counter, prefix, like) => actors::spawn(&actors::next_name(slot(counter), memory::text(prefix)), like, &|_| ());
@@ -109,6 +110,16 @@ ops! {
     schedule(ticks, task, arguments) => timers::schedule(ticks, task, arguments);
     cancel(task, given, arguments) => timers::cancel(task, given, arguments);
     wake(watcher, actor) => watch::wake(watcher as usize, actor);
+    wake_all(list, actor) => wakers::wake_all(items(list), actor);
+    wake_between(cuts, list, old, new, actor) => wakers::wake_between(cuts, list, [to_number(old), to_number(new)], actor);
+    arm_all(flags, actor) => wakers::arm_all(items(flags), actor);
+    foresee(ahead) => alarms::foresee(ahead);
+    profile_enter(rule) => profile::enter(rule);
+    profile_leave(outer) => profile::leave(outer);
+    profile_spend(rule, is_its_start) => profile::spend(rule, is_its_start != 0);
+    profile_total() => profile::total();
+    profile_nodes() => profile::nodes();
+    call(entry) => memory::call(low(entry), 0);
     attempt(entry) => engine::attempt(low(entry));
 
     stand_behind_wall(actor) => wall::stand_behind(actor);

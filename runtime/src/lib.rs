@@ -12,6 +12,7 @@ mod pack;
 pub mod packed;
 pub mod recording;
 pub mod script;
+mod shortcut;
 mod stack;
 pub mod unpack;
 mod values;

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use tagalong_wit::manifest::Manifest;
@@ -11,6 +11,7 @@ use wasmtime::{Cache, CacheConfig, Config, Engine, Store, StoreLimits, StoreLimi
 
 use crate::exports::Exports;
 use crate::fit::{Fit, HASH_BYTES};
+use crate::shortcut::Ids;
 use crate::stack::apart;
 use crate::{Error, Result, World};
 
@@ -52,6 +53,7 @@ struct Loaded {
     manifest: Manifest,
     /// For each set of typed bindings, by the hash of its interface.
     fits: Mutex<HashMap<Vec<u8>, Arc<Fit>>>,
+    ids: OnceLock<Option<Ids>>,
 }
 
 impl Pack {
@@ -87,7 +89,7 @@ impl Pack {
         let (manifest,) = sandbox.call(|exports| exports.manifest, ())?;
         let manifest = serde_json::from_str(&manifest)
             .map_err(|error| Error::bad_component(format!("the manifest is malformed: {error}")))?;
-        Ok(Self(Arc::new(Loaded { prepared, options, manifest, fits: Mutex::default() })))
+        Ok(Self(Arc::new(Loaded { prepared, options, manifest, fits: Mutex::default(), ids: OnceLock::new() })))
     }
 
     pub fn manifest(&self) -> &Manifest {
@@ -115,6 +117,10 @@ impl Pack {
         let fit = Arc::new(Fit::new(interface, self.manifest())?);
         fits.extend(hash.map(|hash| (hash.into(), fit.clone())));
         Ok(fit)
+    }
+
+    pub(crate) fn ids(&self) -> Option<&Ids> {
+        self.0.ids.get_or_init(|| Ids::of(self.manifest())).as_ref()
     }
 
     /// Begins a new game.

@@ -20,6 +20,15 @@ impl World {
             .call()
             .map_err(|error| if error.is_fatal() { malformed() } else { error })
     }
+
+    pub(crate) fn unpack_fields(
+        &mut self,
+        manifest: &Manifest,
+        fields: &[(String, Type)],
+        numbers: &mut Numbers,
+    ) -> Result<Map<String, Value>> {
+        Unpacker { manifest, world: self, numbers }.fields(fields)
+    }
 }
 
 struct Unpacker<'a, 'n> {
@@ -93,10 +102,19 @@ impl<'a> Unpacker<'a, '_> {
     }
 
     fn actor(&mut self) -> Result<String> {
-        let recording = self.world.recording.take();
-        let reply = self.numbers.number().and_then(|id| self.world.run(Batch::default().actor_name(id)));
-        self.world.recording = recording;
-        reply?.results().next().ok_or_else(malformed)??.text()
+        let id = self.numbers.number()?;
+        if let Some(declared) = self.manifest.actors.get(id as usize).filter(|_| id >= 0.0 && id.fract() == 0.0) {
+            return Ok(declared.name.clone());
+        }
+        self.world.run_unrecorded(Batch::default().actor_name(id))?.results().next().ok_or_else(malformed)??.text()
+    }
+
+    fn fields(&mut self, fields: &[(String, Type)]) -> Result<Map<String, Value>> {
+        let mut values = Map::with_capacity(fields.len());
+        for (name, ty) in fields {
+            values.insert(name.clone(), self.value(ty)?);
+        }
+        Ok(values)
     }
 
     fn written(&mut self, ty: &str) -> Result<Value> {
@@ -116,11 +134,7 @@ impl<'a> Unpacker<'a, '_> {
                 self.value(inner)?
             }
             Type::List(item) => (0..self.numbers.count()?).map(|_| self.value(item)).collect::<Result<Value>>()?,
-            Type::Record(fields) => fields
-                .iter()
-                .map(|(name, ty)| Ok((name.clone(), self.value(ty)?)))
-                .collect::<Result<Map<_, _>>>()?
-                .into(),
+            Type::Record(fields) => self.fields(fields)?.into(),
         })
     }
 }

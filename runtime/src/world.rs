@@ -122,15 +122,21 @@ impl World {
 
     /// `args` is a struct or map of the event's parameters, or `()`. A refusal is the outcome `refused`, not an error.
     pub fn send(&mut self, event: &str, args: impl Serialize) -> Result<Vec<Outcome>> {
-        let result = self.outcomes(|exports| exports.send, (event.into(), values::arguments(&args)?));
-        self.recorded(result, || {
-            Ok(Call::Send(event.into(), typed::<Option<_>>(values::to_json(args)?)?.unwrap_or_default()))
-        })
+        let args = values::to_json(args)?;
+        let result = match self.by_shortcut(event, &args, false) {
+            Some(result) => result,
+            None => self.outcomes(|exports| exports.send, (event.into(), values::arguments(&args)?)),
+        };
+        self.recorded(result, || Ok(Call::Send(event.into(), typed::<Option<_>>(args)?.unwrap_or_default())))
     }
 
     /// What [`World::send`] would give, changing nothing.
     pub fn preview(&mut self, event: &str, args: impl Serialize) -> Result<Vec<Outcome>> {
-        self.outcomes(|exports| exports.preview, (event.into(), values::arguments(args)?))
+        let args = values::to_json(args)?;
+        match self.by_shortcut(event, &args, true) {
+            Some(result) => result,
+            None => self.outcomes(|exports| exports.preview, (event.into(), values::arguments(args)?)),
+        }
     }
 
     pub fn advance(&mut self, ticks: u64) -> Result<Vec<Outcome>> {
@@ -187,13 +193,18 @@ impl World {
 
     /// Makes many calls at once through the packed interface. See [`crate::packed::Batch`].
     pub fn run(&mut self, calls: &[f64]) -> Result<Reply> {
+        let result = self.run_unrecorded(calls);
+        self.recorded(result, || Ok(Call::Run(calls.into())))
+    }
+
+    pub(crate) fn run_unrecorded(&mut self, calls: &[f64]) -> Result<Reply> {
         let short: [f64; 6] = std::array::from_fn(|index| calls.get(index).copied().unwrap_or_default());
         let result = if calls.len() <= short.len() {
             self.call(|exports| exports.run_short, (calls.len() as u8, short.into()))
         } else {
             self.call(|exports| exports.run, (calls,))
         };
-        self.recorded(result.map(Reply), || Ok(Call::Run(calls.into())))
+        result.map(Reply)
     }
 
     /// [`World::run`], with the ids of typed bindings that have this [interface](crate::fit).

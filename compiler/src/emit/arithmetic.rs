@@ -99,7 +99,11 @@ impl Writer<'_, '_> {
     /// Adds, subtracts, multiplies or divides the two numbers on the stack.
     fn on_paper(&mut self, operation: Arithmetic, is_exact: bool) {
         let is_sum = matches!(operation, Arithmetic::Add | Arithmetic::Subtract);
-        let sum_size = (is_sum && !is_exact).then(|| self.size_of_sum());
+        let terms = (is_sum && !is_exact).then(|| {
+            let (b, a) = (self.stash(ValType::F64), self.stash(ValType::F64));
+            self.code().local_get(a).local_get(b);
+            [a, b]
+        });
         let mut code = self.code();
         match operation {
             Arithmetic::Add => code.f64_add(),
@@ -107,32 +111,31 @@ impl Writer<'_, '_> {
             Arithmetic::Multiply => code.f64_mul(),
             _ => code.f64_div(),
         };
-        match sum_size {
-            Some(size) => self.tidy(size),
-            None if is_exact => {}
-            None => self.tidy_product(),
+        if !is_exact {
+            self.tidy(terms);
         }
     }
 
-    /// Gives a borrowed local that holds the size of the two numbers on the stack, which stay there.
-    fn size_of_sum(&mut self) -> u32 {
-        let (b, a) = (self.stash(ValType::F64), self.stash(ValType::F64));
-        self.code().local_get(a).local_get(b).local_get(a).f64_abs().local_get(b).f64_abs().f64_add();
-        self.release([a, b]);
-        self.stash(ValType::F64)
-    }
-
-    fn tidy_product(&mut self) {
-        let size = self.borrow(ValType::F64);
-        self.code().local_tee(size).local_get(size).f64_abs().local_set(size);
-        self.tidy(size);
-    }
-
-    /// [`decimal::tidy`] of the number on the stack. It releases `size`.
-    fn tidy(&mut self, size: u32) {
+    /// [`decimal::tidy`] of the number on the stack. If it is a sum, this releases the locals that hold its terms.
+    fn tidy(&mut self, terms: Option<[u32; 2]>) {
         let (offsets, scales) = self.module.image.decimal_tables();
-        let (result, short) = (self.stash(ValType::F64), self.borrow(ValType::F64));
+        let [result, short, size] = [self.stash(ValType::F64), self.borrow(ValType::F64), self.borrow(ValType::F64)];
+        let rounder = decimal::EIGHTHS_ROUNDER.into();
+        self.code()
+            .local_get(result)
+            .f64_const(rounder)
+            .f64_add()
+            .f64_const(rounder)
+            .f64_sub()
+            .local_get(result)
+            .f64_ne();
+        self.open_if();
         let mut code = self.code();
+        match terms {
+            Some([a, b]) => code.local_get(a).f64_abs().local_get(b).f64_abs().f64_add(),
+            None => code.local_get(result).f64_abs(),
+        };
+        code.local_set(size);
         code.local_get(size).i64_reinterpret_f64().i64_const(decimal::EXPONENT_SHIFT.into()).i64_shr_u();
         code.i32_wrap_i64().i32_const(decimal::EXPONENT_MASK as i32).i32_and();
         code.i32_load8_u(byte_at(offsets)).f64_load(word_at(scales)).local_tee(short);
@@ -141,8 +144,10 @@ impl Writer<'_, '_> {
         code.i64_reinterpret_f64().local_get(result).i64_reinterpret_f64();
         code.local_get(short).local_get(result).f64_sub().f64_abs();
         code.local_get(size).f64_const(decimal::TOLERANCE.into()).f64_mul().f64_le();
-        code.select().f64_reinterpret_i64();
-        self.release([size, result, short]);
+        code.select().f64_reinterpret_i64().local_set(result);
+        self.close();
+        self.code().local_get(result);
+        self.release([size, result, short].into_iter().chain(terms.into_iter().flatten()));
     }
 
     pub fn arithmetic(&mut self, operation: Arithmetic, [left, right]: &[Expr; 2], span: Span) {
@@ -247,7 +252,7 @@ impl Writer<'_, '_> {
             self.words(operands);
             self.op(Op::Pow);
             self.unpack_word(&Type::Number);
-            self.tidy_product();
+            self.tidy(None);
             return self.check_finite(span);
         }
         self.value(&operands[0]);
@@ -269,7 +274,7 @@ impl Writer<'_, '_> {
         };
         match builtin {
             Builtin::Sqrt => {
-                self.tidy_product();
+                self.tidy(None);
                 self.check_finite(span);
             }
             Builtin::Floor | Builtin::Ceil | Builtin::Round => {

@@ -1,16 +1,40 @@
 //! Describes the pack to the kernel.
 
-use tagalong_abi::descriptor::{self, NO_TAG, Pack, Signature, Slice, purpose};
+use std::collections::HashMap;
+
+use tagalong_abi::descriptor::{self, BY_NO_PARAMETER, NO_TAG, Pack, Signature, Slice, purpose};
 use tagalong_abi::hash;
 
 use super::Module;
-use crate::ir::{BEHIND_THE_WALL, FunctionId, Named, Purpose, RecordId, SlotId, TaskKind, Type};
+use crate::ir::{
+    self, BEHIND_THE_WALL, FunctionId, Named, Part, Program, Purpose, RecordId, SlotId, Stmt, StmtKind, TaskId,
+    TaskKind, Type,
+};
+
+/// See [`Signature::cancelled_by`].
+fn cancelled_by(program: &Program) -> HashMap<TaskId, u32> {
+    let mut bits = HashMap::new();
+    for function in &program.functions {
+        ir::walk(&function.body, &mut |part| {
+            let Part::Stmt(Stmt { kind: StmtKind::Cancel(task, arguments), .. }) = part else { return };
+            let fields = (0..BY_NO_PARAMETER).zip(&program[program[*task].params].fields).zip(arguments);
+            let indexed = fields
+                .filter(|((_, field), given)| given.is_some() && (field.ty == Type::Text || !field.ty.owns_memory()));
+            *bits.entry(*task).or_default() |=
+                indexed.map(|((bit, _), _)| 1 << bit).reduce(|a, b| a | b).unwrap_or(1 << BY_NO_PARAMETER);
+        });
+    }
+    bits
+}
 
 impl Module<'_> {
     pub(super) fn describe(&mut self) -> Pack {
         let program = self.program;
         let everyone = Named::built_in("actors", "");
         let tags = program.tags().iter().chain([&everyone]).zip(&program.tag_changed);
+        let event_count = program.tasks.iter().filter(|task| task.kind != TaskKind::Routine).count() as u32;
+        let (mut events_by_name, cancelled_by) = (Vec::from_iter(0..event_count), cancelled_by(program));
+        events_by_name.sort_by_key(|&event| &program[program[self.tasks[event as usize]].params].named.name);
         Pack {
             name: self.image.name(&program.pack),
             version: self.image.text(&program.version),
@@ -30,15 +54,20 @@ impl Module<'_> {
             }),
             slots: self.array((0..program.slots.len()).map(SlotId), Self::slot),
             tasks: self.array(self.tasks.clone(), |this, task| {
-                this.signature(program[task].params, Some(program[task].run), false)
+                let cancelled_by = cancelled_by.get(&task).copied().unwrap_or(0);
+                Signature { cancelled_by, ..this.signature(program[task].params, Some(program[task].run), false) }
             }),
-            event_count: program.tasks.iter().filter(|task| task.kind != TaskKind::Routine).count() as u32,
+            event_count,
+            events_by_name: self.image.array(&events_by_name),
+            spenders: Slice::default(),
             outcomes: self.array(&program.outcomes, |this, outcome| this.signature(outcome.params, None, false)),
             queries: self.array(&program.queries, |this, query| this.signature(query.params, Some(query.run), true)),
             watchers: self.array(&program.watchers, |this, watcher| descriptor::Watcher {
                 name: this.image.text(&watcher.named.name),
                 tag: watcher.tag.map_or(NO_TAG, |tag| tag as u32),
                 check: this.entry(Some(watcher.check)),
+                is_due: this.entry(watcher.is_tested_by_kernel.then_some(watcher.is_due)),
+                sleeps: watcher.sleeps.into(),
             }),
             every: self.array(&program.every, |this, rule| descriptor::Every {
                 name: this.image.text(&rule.name),
@@ -83,6 +112,7 @@ impl Module<'_> {
             params: self.image.type_ref(&Type::Record(params)),
             result: run.filter(|_| has_result).map_or(0, |run| self.image.type_ref(&self.program[run].result)),
             run: self.entry(run),
+            cancelled_by: 0,
         }
     }
 

@@ -3,16 +3,11 @@
 use tagalong_abi::layout::{WORD, pair, register, world};
 use wasm_encoder::ValType;
 
-use super::TooLarge;
 use super::arithmetic::carries_overflow;
 use super::ops::Op;
 use super::writer::{Label, Writer, half_at, value_type, word_at};
-use crate::ir::{Builtin, Comparison, Constant, Expr, ExprKind, Type};
-use crate::limits;
+use crate::ir::{Builtin, Comparison, Constant, Expr, ExprKind, Type, slope_in_time};
 use crate::source::Span;
-
-/// Beside formulas, a few constants are quicker as branches than as a second lookup.
-const MOST_CONSTANTS_AS_CODE: usize = 16;
 
 impl Writer<'_, '_> {
     pub fn word(&mut self, expr: &Expr) {
@@ -139,7 +134,7 @@ impl Writer<'_, '_> {
         self.close();
     }
 
-    fn compare(&mut self, comparison: Comparison, [left, right]: &[Expr; 2]) {
+    fn compare(&mut self, comparison: Comparison, sides @ [left, right]: &[Expr; 2]) {
         let involves_none = [left, right].iter().any(|side| side.constant() == Some(&Constant::None));
         if left.ty.owns_memory() && !involves_none {
             self.type_ref(&left.ty);
@@ -150,6 +145,13 @@ impl Writer<'_, '_> {
         }
         self.value(left);
         self.value(right);
+        if let Some((slope, _)) = slope_in_time(sides).filter(|_| self.program[self.frame.function].foresees) {
+            let (b, a) = (self.stash(ValType::I64), self.stash(ValType::I64));
+            self.code().local_get(a).local_get(b).i64_sub().i64_const(slope).i64_mul();
+            self.op(Op::Foresee);
+            self.code().drop().local_get(a).local_get(b);
+            self.release([a, b]);
+        }
         let mut code = self.code();
         match (comparison, left.ty == Type::Number) {
             (Comparison::Equal, true) => code.f64_eq(),
@@ -179,70 +181,6 @@ impl Writer<'_, '_> {
         }
         self.code().local_get(made);
         self.release([made]);
-    }
-
-    /// Constant arms are data, and only the others are code.
-    fn select(&mut self, index: &Expr, arms: &[Expr], ty: &Type, span: Span) {
-        let Some(last) = arms.len().checked_sub(1) else { return self.zero(ty) };
-        self.value(index);
-        let position = self.stash(ValType::I64);
-        self.code().local_get(position).i64_const(last as i64).local_get(position).i64_const(last as i64);
-        self.code().i64_lt_u().select().i32_wrap_i64();
-        self.release([position]);
-
-        let formulas: Vec<&Expr> = arms.iter().filter(|arm| arm.constant().is_none()).collect();
-        if formulas.len() > limits::FORMULAS_IN_A_CHOICE {
-            let reason = format!("this has more than {} formulas to choose from", limits::FORMULAS_IN_A_CHOICE);
-            self.module.too_large = Some(TooLarge { span, reason });
-            return;
-        }
-        if formulas.is_empty() {
-            return self.look_up_constant(arms, ty);
-        }
-        let position = self.stash(ValType::I32);
-        let has_data = arms.len() - formulas.len() > MOST_CONSTANTS_AS_CODE;
-        let branches: Vec<&Expr> = if has_data { formulas } else { arms.iter().collect() };
-        let end = self.open(Some(value_type(ty)));
-        let branch_count = branches.len() + usize::from(has_data);
-        for _ in 0..branch_count {
-            self.open(None);
-        }
-        self.code().local_get(position);
-        if has_data {
-            self.look_up_branch(arms, branches.len());
-        }
-        let last_branch = branch_count as u32 - 1;
-        self.code().br_table(0..last_branch, last_branch);
-        for branch in branches {
-            self.close();
-            self.value(branch);
-            self.jump(end);
-        }
-        if has_data {
-            self.close();
-            self.code().local_get(position);
-            self.look_up_constant(arms, ty);
-        }
-        self.close();
-        self.release([position]);
-    }
-
-    /// Takes an arm's position from the stack.
-    fn look_up_constant(&mut self, arms: &[Expr], ty: &Type) {
-        let word = |arm: &Expr| arm.constant().map_or(0, |constant| self.module.image.word(constant));
-        let words: Vec<_> = arms.iter().map(word).collect();
-        let table = self.module.image.words(&words).address;
-        self.code().i32_const(3).i32_shl();
-        self.load(ty, table);
-    }
-
-    /// Turns an arm's position into its number among the formulas, or else into `constant_branch`.
-    fn look_up_branch(&mut self, arms: &[Expr], constant_branch: usize) {
-        let mut formulas = 0..;
-        let branch = |arm: &Expr| if arm.constant().is_some() { Some(constant_branch as u32) } else { formulas.next() };
-        let branches: Vec<u32> = arms.iter().filter_map(branch).collect();
-        let table = self.module.image.array(&branches).address;
-        self.code().i32_const(2).i32_shl().i32_load(half_at(table));
     }
 
     fn builtin(&mut self, builtin: Builtin, operands: &[Expr], ty: &Type, span: Span) {
@@ -308,6 +246,12 @@ impl Writer<'_, '_> {
                 Op::Spawn
             }
             Builtin::FirstKeys(slot) => self.slot_op(slot, Op::FirstKeys),
+            Builtin::HasFirstKey(slot) => self.slot_op(slot, Op::HasFirstKey),
+            Builtin::WakeAll => Op::WakeAll,
+            Builtin::WakeBetween => Op::WakeBetween,
+            Builtin::ArmAll => Op::ArmAll,
+            Builtin::ProfileTotal => Op::ProfileTotal,
+            Builtin::ProfileNodes => Op::ProfileNodes,
             Builtin::Chance(slot) => self.slot_op(slot, Op::Chance),
             Builtin::Random(slot) => self.slot_op(slot, Op::Random),
             Builtin::Pick(slot) => self.slot_op(slot, Op::Pick),

@@ -76,7 +76,16 @@ impl<'a> Image<'a> {
     }
 
     pub fn words(&mut self, words: &[Word]) -> Slice {
-        self.store(words.iter().flat_map(|word| word.to_le_bytes()).collect(), 8, words.len())
+        self.narrow(words, size_of::<Word>())
+    }
+
+    /// Keeps so many of each word's low bytes.
+    pub fn narrow(&mut self, words: &[Word], bytes: usize) -> Slice {
+        self.store(
+            words.iter().flat_map(|word| word.to_le_bytes().into_iter().take(bytes)).collect(),
+            bytes,
+            words.len(),
+        )
     }
 
     /// The addresses of two tables: for each exponent, a byte that is an offset into the second, which holds its scale.

@@ -19,6 +19,7 @@ pub const KERNEL: &[u8] = include_bytes!("../../kernel.wasm");
 
 const OP_PREFIX: &str = "op_";
 
+#[derive(Clone)]
 pub struct Generated {
     pub params: Vec<ValType>,
     pub result: ValType,

@@ -8,24 +8,29 @@ mod image;
 mod layout;
 mod link;
 mod manifest;
+mod merge;
 mod ops;
 mod state;
 mod statements;
+mod steps;
+mod tables;
 mod work;
 mod writer;
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use indexmap::IndexSet;
 use tagalong_abi::descriptor::Entry;
 use tagalong_abi::layout::site;
 
+use crate::instrument::Rule;
 use crate::ir::{EnumId, Expr, ExprKind, FunctionId, Program, Stmt, StmtKind, Summaries, TaskId, TaskKind, Type};
 use crate::limits;
 use crate::source::{FileId, Sources, Span};
 use image::Image;
 use layout::Layout;
-use link::Kernel;
+use link::{Generated, Kernel};
 use writer::Writer;
 
 pub use link::KERNEL;
@@ -50,9 +55,11 @@ struct Module<'a> {
     kernel: &'a Kernel,
     layout: Layout,
     image: Image<'a>,
-    functions: IndexSet<(FunctionId, Form)>,
-    /// The function at each of the table's entries that follow the kernel's.
-    entries: Vec<u32>,
+    /// Those that generated code calls. They follow the kernel's.
+    functions: IndexSet<FunctionId>,
+    /// Those that the kernel calls, each with the entries of the table that lead to it.
+    entered: Vec<(FunctionId, Form, Range<Entry>)>,
+    spenders: steps::Spenders,
     plain_entries: HashMap<FunctionId, Entry>,
     /// The first entry of each function that has one for each member of an enum.
     member_entries: HashMap<FunctionId, Entry>,
@@ -77,17 +84,24 @@ impl From<String> for TooLarge {
     }
 }
 
-/// Gives the component, and the core module inside it.
-pub fn build(program: &Program, summaries: &Summaries, sources: &Sources) -> Result<(Vec<u8>, Vec<u8>), TooLarge> {
-    let core = core_module(program, summaries, sources)?;
+pub struct Built {
+    pub component: Vec<u8>,
+    /// The module inside the component.
+    pub core: Vec<u8>,
+    /// Those that spend steps, by the numbers that a profile gives them.
+    pub rules: Vec<Rule>,
+}
+
+pub fn build(program: &Program, summaries: &Summaries, sources: &Sources) -> Result<Built, TooLarge> {
+    let (core, rules) = core_module(program, summaries, sources)?;
     let component = link::componentize(&core)?;
     if component.len() > limits::COMPONENT_BYTES {
         return Err(format!("it is larger than {} MiB", limits::COMPONENT_BYTES >> 20).into());
     }
-    Ok((component, core))
+    Ok(Built { component, core, rules })
 }
 
-fn core_module(program: &Program, summaries: &Summaries, sources: &Sources) -> Result<Vec<u8>, TooLarge> {
+fn core_module(program: &Program, summaries: &Summaries, sources: &Sources) -> Result<(Vec<u8>, Vec<Rule>), TooLarge> {
     let kernel = Kernel::get()?;
     let layout = Layout::of(program)?;
     let mut tasks: Vec<TaskId> = (0..program.tasks.len()).map(TaskId).collect();
@@ -100,7 +114,8 @@ fn core_module(program: &Program, summaries: &Summaries, sources: &Sources) -> R
         image: Image::new(program, &layout),
         layout,
         functions: IndexSet::new(),
-        entries: Vec::new(),
+        entered: Vec::new(),
+        spenders: steps::Spenders::default(),
         plain_entries: HashMap::new(),
         member_entries: HashMap::new(),
         files: IndexSet::new(),
@@ -111,37 +126,72 @@ fn core_module(program: &Program, summaries: &Summaries, sources: &Sources) -> R
     };
 
     let mut pack = module.describe();
-    let mut functions = Vec::new();
-    while let Some(&(function, form)) = module.functions.get_index(functions.len()) {
-        functions.push(Writer::generate(&mut module, function, form));
-        if let Some(too_large) = module.too_large.take() {
-            return Err(too_large);
-        }
-    }
+    let (mut functions, entered) = module.generate()?;
+    let entries = module.add_entered(entered, &mut functions)?;
+    pack.spenders = module.describe_spenders();
     pack.files = module.image.texts(module.files.iter().map(|&file| &sources[file].path));
-    Ok(kernel.link(&functions, &module.entries, &pack, &module.image)?)
+    Ok((kernel.link(&functions, &entries, &pack, &module.image)?, module.spenders.rules.into_iter().collect()))
 }
 
 impl Module<'_> {
-    fn function_index(&mut self, function: FunctionId, form: Form) -> u32 {
-        self.kernel.function_count + self.functions.insert_full((function, form)).0 as u32
+    /// Gives the functions that others call, and those that the kernel enters. Each may refer to more.
+    fn generate(&mut self) -> Result<(Vec<Generated>, Vec<Generated>), TooLarge> {
+        let (mut called, mut entered) = (Vec::new(), Vec::new());
+        while self.too_large.is_none() {
+            match (self.functions.get_index(called.len()).copied(), self.entered.get(entered.len()).cloned()) {
+                (Some(function), _) => called.push(Writer::generate(self, function, Form::Direct)),
+                (None, Some((function, form, _))) => entered.push(Writer::generate(self, function, form)),
+                (None, None) => break,
+            }
+        }
+        self.too_large.take().map_or(Ok((called, entered)), Err)
+    }
+
+    /// Adds those to `functions`, merged where they can be. Gives the function at each entry after the kernel's.
+    fn add_entered(&mut self, entered: Vec<Generated>, functions: &mut Vec<Generated>) -> Result<Vec<u32>, String> {
+        let (mut plain, mut of_members) = (Vec::new(), Vec::new());
+        for ((_, form, entries), function) in self.entered.iter().zip(entered) {
+            match form {
+                Form::Entry => plain.push((entries.start, function)),
+                _ => of_members.push((entries.clone().collect(), function)),
+            }
+        }
+        let mut table = vec![0; (self.next_entry() - self.kernel.table_size) as usize];
+        let merged = merge::merge(&plain, &mut self.image).map_err(|error| error.to_string())?;
+        for (entries, function) in merged.into_iter().chain(of_members) {
+            for entry in entries {
+                table[(entry - self.kernel.table_size) as usize] = self.kernel.function_count + functions.len() as u32;
+            }
+            functions.push(function);
+        }
+        Ok(table)
+    }
+
+    fn function_index(&mut self, function: FunctionId) -> u32 {
+        self.kernel.function_count + self.functions.insert_full(function).0 as u32
+    }
+
+    fn next_entry(&self) -> Entry {
+        self.entered.last().map_or(self.kernel.table_size, |(.., entries)| entries.end)
     }
 
     fn entry(&mut self, function: Option<FunctionId>) -> Entry {
         let Some(function) = function else { return 0 };
-        let next = self.kernel.table_size + self.entries.len() as u32;
+        let next = self.next_entry();
         if let Some((shared, of, member)) = self.call_for_a_member(function) {
             let first = *self.member_entries.entry(shared).or_insert(next);
             if first == next {
-                let index = self.function_index(shared, Form::ForMember { first });
-                self.entries.extend(std::iter::repeat_n(index, self.program[of].members.len()));
+                self.entered.push((
+                    shared,
+                    Form::ForMember { first },
+                    first..first + self.program[of].members.len() as u32,
+                ));
             }
             return first + member as u32;
         }
         let entry = *self.plain_entries.entry(function).or_insert(next);
         if entry == next {
-            let index = self.function_index(function, Form::Entry);
-            self.entries.push(index);
+            self.entered.push((function, Form::Entry, entry..entry + 1));
         }
         entry
     }

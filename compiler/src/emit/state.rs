@@ -90,7 +90,13 @@ impl Writer<'_, '_> {
         self.pack_word(&value.ty);
         let word = self.stash(ValType::I64);
 
-        if placement.cells == 0 || slot.ty.owns_memory() {
+        let old = slot.written.filter(|&written| self.program[written].params.len() > 1).map(|_| {
+            self.push_cell(place.slot, &locals);
+            self.load(&slot.ty, placement.offset);
+            self.stash(value_type(&slot.ty))
+        });
+        // The kernel keeps count of who refers to each spawned actor.
+        if placement.cells == 0 || slot.ty.owns_memory() || *slot.ty.present() == Type::Actor {
             self.push_for_kernel(place.slot, &locals);
             self.code().local_get(word);
             self.op_at(if is_append { Op::Append } else { Op::Store }, span);
@@ -103,10 +109,11 @@ impl Writer<'_, '_> {
         }
         if let Some(written) = slot.written {
             self.code().local_get(locals[0]);
+            self.push_locals(old.as_slice());
             self.call_with_stack(written, false);
             self.code().drop();
         }
-        self.release(locals.into_iter().chain([word]));
+        self.release(locals.into_iter().chain([word]).chain(old));
     }
 
     /// Only a cell's first write calls the kernel.

@@ -1,6 +1,6 @@
 //! Statements: control flow, loops, and what rules hand to the kernel.
 
-use tagalong_abi::layout::{NONE, WORD, fault, high, register, row, world};
+use tagalong_abi::layout::{NONE, WORD, high, register, row, world};
 use wasm_encoder::ValType;
 
 use super::ops::Op;
@@ -32,7 +32,7 @@ impl Writer<'_, '_> {
                 self.value(value);
                 self.jump(self.frame.exit);
             }
-            StmtKind::Step => self.step(following, span, |this| {
+            StmtKind::Step => self.step(following, span, false, |this| {
                 this.zero(this.result_type());
                 this.frame.exit
             }),
@@ -115,25 +115,6 @@ impl Writer<'_, '_> {
         self.close();
     }
 
-    /// Spends the steps that `following` costs. If there are too few, jumps to where `leave` says.
-    fn step(&mut self, following: &[Stmt], span: Span, leave: impl FnOnce(&mut Self) -> Label) {
-        let cost = self.module.work.steps(following);
-        let steps = self.borrow(ValType::I32);
-        self.code()
-            .i32_const(0)
-            .i32_const(0)
-            .i32_load(half_at(register::STEPS))
-            .i32_const(cost as i32)
-            .i32_sub()
-            .local_tee(steps);
-        self.code().i32_store(half_at(register::STEPS)).local_get(steps).i32_const(0).i32_lt_s();
-        self.release([steps]);
-        self.fail_if(fault::STEPS, span, |this| {
-            let exit = leave(this);
-            this.jump(exit);
-        });
-    }
-
     /// `next` leaves the loop by its label, or else pushes the next item.
     fn repeat(&mut self, item: Local, body: &[Stmt], span: Span, next: impl FnOnce(&mut Self, Label)) {
         let end = self.open(None);
@@ -141,7 +122,7 @@ impl Writer<'_, '_> {
         next(self, end);
         let item = self.local(item);
         self.code().local_set(item);
-        self.step(body, span, |_| end);
+        self.step(body, span, true, |_| end);
         self.loops.push(end);
         self.block(body);
         self.loops.pop();

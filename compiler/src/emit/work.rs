@@ -113,8 +113,9 @@ impl<'a> Work<'a> {
             | OnlyAsking | Reached => 1,
             Sqrt | Push | Rank | Characters | Contains | Join | StandBehindWall | Numeral | Position
             | ChooseLanguage | Translate | Unlisted | MissingRow => KERNEL_CALL,
-            Pow | Show | Message | Candidates | Styled | PickWeighted(_) | Handle | FirstKeys(_) | Chance(_)
-            | Random(_) | Pick(_) | PickLine(_) | Spawn(_) => MAP_ACCESS,
+            Pow | Show | Message | Candidates | Styled | PickWeighted(_) | Handle | FirstKeys(_) | HasFirstKey(_)
+            | WakeAll | WakeBetween | ArmAll | ProfileTotal | ProfileNodes | Chance(_) | Random(_) | Pick(_)
+            | PickLine(_) | Spawn(_) => MAP_ACCESS,
             Attempt(function) => KERNEL_CALL + self.function(Some(function)),
         }
     }

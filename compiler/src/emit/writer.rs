@@ -15,6 +15,8 @@ use crate::source::Span;
 
 /// A function up to this size is written into its callers.
 const LARGEST_INLINED: u64 = 30;
+/// One up to this size is written into its entry, where it may be merged with others of its shape.
+const LARGEST_COPIED: u64 = 80;
 /// Each is a block around the whole function, and some engines recurse into blocks.
 const MOST_FAILURE_EXITS: usize = 64;
 
@@ -24,7 +26,7 @@ pub struct Label(u32);
 
 /// The IR function being written, which may be inlined in another.
 pub struct Frame {
-    function: FunctionId,
+    pub function: FunctionId,
     locals: Vec<Option<u32>>,
     pub exit: Label,
 }
@@ -69,6 +71,7 @@ impl<'m, 'a> Writer<'m, 'a> {
         let params: Vec<ValType> =
             if form == Form::Direct { param_types().map(value_type).collect() } else { vec![ValType::I32; 2] };
         let frame = Frame { function: id, locals: Vec::new(), exit: Label(0) };
+        let is_plain = matches!(function.result, Type::Nothing | Type::Bool | Type::Int | Type::Number);
         let mut writer = Writer {
             module,
             program,
@@ -77,8 +80,7 @@ impl<'m, 'a> Writer<'m, 'a> {
             spare: Vec::new(),
             ops: Vec::new(),
             depth: 0,
-            failure_exits: matches!(function.result, Type::Nothing | Type::Bool | Type::Int | Type::Number)
-                .then(IndexSet::new),
+            failure_exits: (is_plain && !program.is_profiled).then(IndexSet::new),
             frame,
             loops: Vec::new(),
         };
@@ -90,13 +92,13 @@ impl<'m, 'a> Writer<'m, 'a> {
                     writer.code().local_get(0);
                     writer.load(ty, index as u32 * WORD);
                 }
-                let is_only_entered = !writer.module.summaries[id].is_called;
-                writer.call_with_stack(id, is_only_entered);
+                let summary = writer.module.summaries[id];
+                writer.call_with_stack(id, !summary.is_called || summary.size <= LARGEST_COPIED);
                 writer.pack_word(&function.result);
             }
             Form::ForMember { first } => {
                 writer.code().local_get(1).i32_const(first as i32).i32_sub().i64_extend_i32_u();
-                writer.call_with_stack(id, false);
+                writer.call_with_stack(id, true);
                 writer.pack_word(&function.result);
             }
         }
@@ -294,7 +296,7 @@ impl<'m, 'a> Writer<'m, 'a> {
             self.inline(function, arguments.clone());
             self.release(arguments);
         } else {
-            let index = self.module.function_index(function, Form::Direct);
+            let index = self.module.function_index(function);
             self.code().call(index);
         }
     }
@@ -309,10 +311,12 @@ impl<'m, 'a> Writer<'m, 'a> {
 
     fn inline(&mut self, id: FunctionId, arguments: Vec<u32>) {
         let function = &self.program[id];
-        let exit = self.open(Some(value_type(&function.result)));
-        self.within(id, &arguments, exit, |this| this.block(&function.body));
-        self.zero(&function.result);
-        self.close();
+        self.profiled(id, |this| {
+            let exit = this.open(Some(value_type(&function.result)));
+            this.within(id, &arguments, exit, |this| this.block(&function.body));
+            this.zero(&function.result);
+            this.close();
+        });
     }
 
     /// Writes code that belongs to another IR function.

@@ -17,6 +17,8 @@ pub struct Function {
     pub body: Vec<Stmt>,
     /// Its first parameter is an actor who may use only what it knows.
     pub is_walled: bool,
+    /// A condition that sleeps reads it, so each of its comparisons with `now` says when it could change.
+    pub foresees: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -150,6 +152,7 @@ pub enum Builtin {
     Position,
     /// Each of these takes the slot's owner first, if it has one.
     FirstKeys(SlotId),
+    HasFirstKey(SlotId),
     Chance(SlotId),
     Random(SlotId),
     Pick(SlotId),
@@ -168,6 +171,15 @@ pub enum Builtin {
     Unlisted,
     /// `(int)` fails: a table has no such row.
     MissingRow,
+    /// `(watchers, actor)`. `kernel/src/engine/wakers.rs` describes these three.
+    WakeAll,
+    /// `(cuts, watchers, old, new, actor)`.
+    WakeBetween,
+    /// `(flags' slots, actor)`.
+    ArmAll,
+    /// All the steps that a build for profiling has counted.
+    ProfileTotal,
+    ProfileNodes,
     /// A flag for each point: whether it has been reached.
     Reached,
 }
@@ -422,4 +434,22 @@ impl Expr {
             _ => None,
         }
     }
+}
+
+/// If the difference of two ints gains or loses one with each tick: which, and each `now` that makes it so.
+pub fn slope_in_time([left, right]: &[Expr; 2]) -> Option<(i64, Vec<&Expr>)> {
+    fn slope<'a>(expr: &'a Expr, nows: &mut Vec<&'a Expr>) -> i64 {
+        match &expr.kind {
+            ExprKind::Builtin(Builtin::Now, _) => {
+                nows.push(expr);
+                1
+            }
+            ExprKind::Arithmetic(Arithmetic::Add, sides) => slope(&sides[0], nows) + slope(&sides[1], nows),
+            ExprKind::Arithmetic(Arithmetic::Subtract, sides) => slope(&sides[0], nows) - slope(&sides[1], nows),
+            _ => 0,
+        }
+    }
+    let mut nows = Vec::new();
+    let slope = slope(left, &mut nows) - slope(right, &mut nows);
+    (left.ty == Type::Int && slope.abs() == 1).then_some((slope, nows))
 }

@@ -98,6 +98,9 @@ pub struct Program {
     pub translate: Option<FunctionId>,
     /// How many points an instrumented build has.
     pub points: usize,
+    /// Each part of each declaration, in order.
+    pub rules: Vec<crate::instrument::Rule>,
+    pub is_profiled: bool,
 }
 
 impl Program {
@@ -178,7 +181,7 @@ pub struct Slot {
     pub behind_wall: Option<SlotId>,
     /// An actor that is spawned `like=` another starts with a copy.
     pub is_inherited: bool,
-    /// `(owner)` runs after each write.
+    /// `(owner)` runs after each write. It may take the old value too.
     pub written: Option<FunctionId>,
 }
 
@@ -249,6 +252,9 @@ pub struct Watcher {
     /// Where it notes that it has fired, for `self` as the first local.
     pub flag: Place,
     pub is_once: bool,
+    /// It reads `now` in comparisons that say when it must next be checked.
+    pub sleeps: bool,
+    pub is_tested_by_kernel: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -185,6 +185,7 @@ impl Printer<'_> {
         match builtin {
             Builtin::Retype => format!("as<{}>", self.ty(ty)),
             Builtin::FirstKeys(slot) => format!("keys{}", self.slot(slot)),
+            Builtin::HasFirstKey(slot) => format!("haskey{}", self.slot(slot)),
             Builtin::Chance(slot) => format!("chance{}", self.slot(slot)),
             Builtin::Random(slot) => format!("random{}", self.slot(slot)),
             Builtin::Pick(slot) => format!("pick{}", self.slot(slot)),

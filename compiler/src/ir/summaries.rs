@@ -8,6 +8,8 @@ pub struct Summary {
     /// Statements and expressions, as if every call were inlined. A constant counts only as a branch of a `Select`.
     pub size: u64,
     pub loops: bool,
+    /// It has a loop or the start of a rule.
+    pub spends: bool,
     pub may_fail: bool,
     /// It gives or takes a tag, or spawns.
     pub retags: bool,
@@ -29,6 +31,7 @@ impl Summary {
     fn include(&mut self, other: &Self) {
         self.size = self.size.saturating_add(other.size);
         self.loops |= other.loops;
+        self.spends |= other.spends;
         self.may_fail |= other.may_fail;
         self.retags |= other.retags;
     }
@@ -46,6 +49,7 @@ impl Summary {
         match part {
             Part::Stmt(stmt) => {
                 self.loops |= matches!(stmt.kind, StmtKind::Each(..));
+                self.spends |= matches!(stmt.kind, StmtKind::Each(..) | StmtKind::Step);
                 self.retags |= matches!(stmt.kind, StmtKind::SetTag(..));
             }
             Part::Expr(expr) => {
@@ -63,7 +67,18 @@ fn may_fail(expr: &Expr) -> bool {
         ExprKind::Arithmetic(operation, _) => !matches!(operation, Arithmetic::Min | Arithmetic::Max),
         ExprKind::Builtin(builtin, _) => !matches!(
             builtin,
-            Retype | OnlyAsking | Widen | Negate | Abs | Whole | Now | Clock | ActorId | Count | Length
+            Retype
+                | OnlyAsking
+                | Widen
+                | Negate
+                | Abs
+                | Whole
+                | Now
+                | Clock
+                | ActorId
+                | Count
+                | Length
+                | HasFirstKey(_)
         ),
         ExprKind::Make(_) => true,
         _ => false,

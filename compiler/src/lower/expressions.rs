@@ -108,6 +108,12 @@ impl Lowerer<'_> {
 
     /// Whether a set holds `item`.
     pub(super) fn search(&mut self, item: Expr, set: &typed::Set, before: &mut Vec<Stmt>) -> Expr {
+        if let typed::SetKind::Keys(state, owner) = &set.kind
+            && *item.ty.present() == set.item
+        {
+            let operands = self.exprs(owner.as_slice()).into_iter().chain([item]).collect();
+            return Expr::builtin(Builtin::HasFirstKey(SlotId(state.0)), operands, Type::Bool, set.span);
+        }
         let (span, items) = (set.span, self.set(set));
         let (found, candidate) = (self.cell(Expr::bool(false, span), before), self.temporary(&set.item, span));
         let converted = self.convert(candidate.get(), &item.ty);

@@ -37,7 +37,7 @@ use std::collections::HashMap;
 
 use indexmap::IndexMap;
 
-use crate::instrument::{COVERAGE_QUERY, Instrument, Point, Trace};
+use crate::instrument::{COVERAGE_QUERY, Instrument, PROFILE_QUERY, Point, STEPS_QUERY, Trace};
 use crate::ir::{Builtin, Expr, FunctionId, Program, Query, SlotId, Stmt, StmtKind};
 use crate::model::{Field, Named, Record, RecordId, Type};
 use crate::playstyle::Playstyle;
@@ -105,6 +105,8 @@ pub fn lower(
             retired: pack.retired.clone(),
             add_ons: sources.packs.add_ons().map(|(_, add_on)| [add_on.name.clone(), add_on.version.clone()]).collect(),
             catalogue,
+            rules: pack.rules.clone(),
+            is_profiled: instrument == Instrument::Profile,
             ..Program::default()
         },
         trace: Trace::default(),
@@ -119,7 +121,11 @@ pub fn lower(
         reactions: Vec::new(),
         row_queues: HashMap::new(),
         bookkeeping: HashMap::new(),
-        marking: if instrument == Instrument::Off { Marking::Nothing } else { Marking::Flags(IndexMap::new()) },
+        marking: if matches!(instrument, Instrument::Off | Instrument::Profile) {
+            Marking::Nothing
+        } else {
+            Marking::Flags(IndexMap::new())
+        },
     };
     lowerer.declare();
     lowerer.define_rules();
@@ -130,7 +136,11 @@ pub fn lower(
         lowerer.program.points = lowered.points.len();
     }
     if matches!(instrument, Instrument::Coverage | Instrument::Simulation) {
-        lowerer.coverage_query();
+        lowerer.instrument_query(COVERAGE_QUERY, Builtin::Reached, Type::Bool.list());
+    }
+    if instrument == Instrument::Profile {
+        lowerer.instrument_query(PROFILE_QUERY, Builtin::ProfileNodes, Type::Int.list());
+        lowerer.instrument_query(STEPS_QUERY, Builtin::ProfileTotal, Type::Int);
     }
     if with_tests {
         lowered.playstyles = pack.playstyles.iter().map(|playstyle| lowerer.playstyle(playstyle)).collect();
@@ -233,10 +243,12 @@ impl Lowerer<'_> {
         if let Marking::Flags(points) = &mut self.marking { Some(points.insert_full(span, what).0) } else { None }
     }
 
-    fn coverage_query(&mut self) {
+    /// What a tool asks of an instrumented build.
+    fn instrument_query(&mut self, name: &str, answer: Builtin, ty: Type) {
         let (span, no_params) = (Span::default(), Signature::default());
-        let flags = Expr::builtin(Builtin::Reached, Vec::new(), Type::Bool.list(), span);
-        let run = self.pure_function("the coverage query".into(), span, &no_params, |_| flags);
-        self.add_query(COVERAGE_QUERY, "", &no_params, run);
+        let run = self.pure_function(format!("the query `{name}`"), span, &no_params, |_| {
+            Expr::builtin(answer, Vec::new(), ty, span)
+        });
+        self.add_query(name, "", &no_params, run);
     }
 }

@@ -69,7 +69,17 @@ impl Lowerer<'_> {
             Watched::Tag(tag) => tag,
             Watched::Everyone => self.program.everyone(),
         });
-        self.program.add(Watcher { named: named.clone(), tag, check, is_due, condition, flag, is_once: *is_once });
+        self.program.add(Watcher {
+            named: named.clone(),
+            tag,
+            check,
+            is_due,
+            condition,
+            flag,
+            is_once: *is_once,
+            sleeps: false,
+            is_tested_by_kernel: false,
+        });
     }
 
     pub(super) fn checkpoint(&mut self, Checkpoint { named, params, when }: &Checkpoint) {

@@ -108,7 +108,17 @@ impl Lowerer<'_> {
             earn.push(Stmt::give(Expr::bool(true, span)));
             vec![StmtKind::Step.at(span), Stmt::when(due, earn)]
         });
-        self.program.add(Watcher { named: named.clone(), tag: None, check, is_due, condition, flag, is_once: true });
+        self.program.add(Watcher {
+            named: named.clone(),
+            tag: None,
+            check,
+            is_due,
+            condition,
+            flag,
+            is_once: true,
+            sleeps: false,
+            is_tested_by_kernel: false,
+        });
         self.define(self.unlocks.progress_of[index], &no_params, Luck::None, |this| {
             vec![Stmt::give(is_earned.choose(Expr::number(1.0, span), this.nearness(when)))]
         });

@@ -28,7 +28,11 @@ impl Lowerer<'_> {
         if formula.result == Type::Number {
             let hundred = Expr::number(100.0, formula.named.span);
             result = result.arithmetic(Multiply, hundred.clone().arithmetic(Add, percent.get()));
-            result = result.arithmetic(Divide, hundred).arithmetic(Multiply, times.get());
+            result = result.arithmetic(Divide, hundred);
+            // A quotient is tidy already, so multiplying it by 1 would change nothing.
+            if value.modifiers.iter().any(|Modifier { amounts: [.., times], .. }| times.is_some()) {
+                result = result.arithmetic(Multiply, times.get());
+            }
         }
         let [min, max] = [&value.min, &value.max].map(|bound| bound.as_ref().map(|bound| self.expr(bound)));
         body.push(Stmt::give(result.clamped(min, max)));

@@ -338,7 +338,7 @@ fn outline(declaration: &Declaration, reader: &mut Reader) {
     reader.outline.symbols.push(Symbol {
         doc: declaration.named.doc.clone(),
         head: declaration.node.span,
-        extents: declaration.parts().map(|part| Span { end: part.end.max(part.span.end), ..part.span }).collect(),
+        extents: declaration.parts().map(Node::extent).collect(),
         allowed,
         is_private: declaration.is_private,
         ..Symbol::new(Kind::Declared(declaration.keyword), &declaration.named, ty)

@@ -143,6 +143,11 @@ impl Node {
         self.props.iter().find(|(name, _)| name.text == key).map(|(_, entry)| entry)
     }
 
+    /// With its block.
+    pub fn extent(&self) -> Span {
+        Span { end: self.end.max(self.span.end), ..self.span }
+    }
+
     /// The node that its first argument starts, as `enum role x` in `extend enum role x`.
     pub fn shifted(mut self) -> Option<Self> {
         self.name = self.args.first()?.name()?;

@@ -66,6 +66,8 @@ pub struct Pack {
     pub retired: Vec<String>,
     pub scenarios: Vec<Scenario>,
     pub playstyles: Vec<Playstyle>,
+    /// Each part of each declaration, in order.
+    pub rules: Vec<crate::instrument::Rule>,
 }
 
 index!(Pack:

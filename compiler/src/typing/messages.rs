@@ -11,10 +11,6 @@ use crate::syntax::expression::{Ast, AstKind};
 use crate::syntax::tree::{Entry, Node};
 use crate::typed::{Expr, ExprKind, Message, Part, Piece, Place, Placeholder, State, joined};
 
-fn extent(part: &Node) -> Span {
-    Span { end: part.end.max(part.span.end), ..part.span }
-}
-
 /// ICU allows no hyphen or colon in a name.
 fn placeholder_name(name: &str) -> String {
     bare(name).replace('-', "_")
@@ -49,7 +45,7 @@ impl Checker<'_> {
             let Declaration { keyword, named, node, .. } = declaration;
             let may_be_verbatim = keyword.form().property("translate").is_some() && node.prop("translate").is_some();
             if may_be_verbatim && !self.reader.flag(node, "translate") {
-                self.pack.verbatim.extend(declaration.parts().map(extent));
+                self.pack.verbatim.extend(declaration.parts().map(Node::extent));
             }
             // A rule with no `id=` goes by what it runs on.
             let subject = node.args.first().map_or("", |subject| self.reader.sources.text(subject.span));
@@ -59,7 +55,7 @@ impl Checker<'_> {
             // The texts that an add-on puts in another pack's declaration are counted by themselves.
             for part in declaration.parts() {
                 let pack = if declaration.named.name.is_empty() { declaration.owner } else { declaration.guest(part) };
-                owners.push((extent(part), self.reader.qualified(pack, owner.clone())));
+                owners.push((part.extent(), self.reader.qualified(pack, owner.clone())));
             }
         }
         owners.sort_by_key(|(extent, _)| *extent);

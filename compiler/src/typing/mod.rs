@@ -90,6 +90,7 @@ pub fn check<'a>(resolved: &'a Resolved<'a>, reader: Reader<'a>, is_exporting: b
         parts: HashMap::new(),
         owners: None,
     };
+    checker.list_rules();
     checker.prepare_messages(is_exporting);
     checker.signatures();
     checker.bodies();

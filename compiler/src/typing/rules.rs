@@ -6,10 +6,11 @@ use super::Checker;
 use super::reactions::Header;
 use super::scope::Rolls;
 use crate::diagnostic::Code;
+use crate::instrument;
 use crate::model::{EnumId, OutcomeId, TaskKind};
 use crate::resolve::{Declaration, Happening};
-use crate::schema::Keyword;
-use crate::syntax::tree::Name;
+use crate::schema::{Keyword, Space};
+use crate::syntax::tree::{Name, Node};
 use crate::typed::{Every, Patch, Rule, RuleKind, Signature};
 
 /// A rule that is still to be checked, since it needs its subject's parameters.
@@ -53,6 +54,21 @@ impl<'a> Checker<'a> {
             }
         }
         rules
+    }
+
+    /// Lets a profile, and a call that runs out of steps, name the declaration that a line is in.
+    pub(super) fn list_rules(&mut self) {
+        for declaration in self.resolved.declarations.all() {
+            let (word, subject) = (declaration.keyword.word(), declaration.node.args.first());
+            let name = match declaration.named.name.as_str() {
+                "" => format!("`{word} {}`", subject.map_or("", |subject| self.reader.sources.text(subject.span))),
+                name if declaration.keyword.space() == Space::Rules => format!("rule `{name}`"),
+                name => format!("{word} `{name}`"),
+            };
+            let rule = |part: &Node| instrument::Rule { name: name.clone(), span: part.extent() };
+            self.pack.rules.extend(declaration.parts().map(rule));
+        }
+        self.pack.rules.sort_by_key(|rule| rule.span);
     }
 
     /// An event of the same name comes first.

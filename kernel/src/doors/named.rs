@@ -13,6 +13,7 @@ use super::named_values::{Fields, Reply, actor, plain_value, unknown};
 use crate::digits;
 use crate::engine::{self, Write, clock, output};
 use crate::failure::Error;
+use crate::memory::array;
 use crate::pack::{self, WORLD_OWNER};
 use crate::state::maps::Key;
 use crate::state::{actors, tags};
@@ -44,6 +45,12 @@ fn outcomes(call: &dyn Fn() -> Result<(), Error>) -> Outcomes {
 
 fn find(among: &'static [Signature], what: &str, name: &str) -> Result<&'static Signature, Error> {
     among.iter().find(|signature| pack::name(&signature.name) == name).ok_or_else(|| unknown(what, name))
+}
+
+fn find_event(name: &str) -> Result<&'static Signature, Error> {
+    let (order, event) = (array::<u32>(pack::pack().events_by_name), |id: u32| &pack::events()[id as usize]);
+    let found = order.binary_search_by(|&id| pack::name(&event(id).name).cmp(name));
+    found.map(|position| event(order[position])).map_err(|_| unknown("event", name))
 }
 
 fn arguments(signature: &Signature, args: &[Field]) -> Result<Word, Error> {
@@ -107,7 +114,7 @@ fn initial_writes(fields: &mut Fields, mut write: Write, depth: usize, writes: &
 
 fn play(event: &str, args: &[Field], run: fn(&Signature, Word)) -> Outcomes {
     outcomes(&|| {
-        let event = find(pack::events(), "event", event)?;
+        let event = find_event(event)?;
         arguments(event, args).map(|arguments| run(event, arguments))
     })
 }

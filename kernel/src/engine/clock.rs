@@ -5,7 +5,7 @@ use tagalong_abi::layout::{Word, low, world};
 use tagalong_abi::limits::{self, ADVANCE_STEPS, BYTES_PER_STEP};
 
 use super::transaction::{follow_up, report_failure, undo, was_plain};
-use super::{despawn, games, output, patches, watch};
+use super::{alarms, despawn, games, output, patches, watch};
 use crate::memory::{self, peek};
 use crate::pack::{self, pack};
 use crate::state::journal::{self, Mark};
@@ -92,7 +92,7 @@ impl Advance {
     #[inline(always)]
     fn next_tick(&self) -> Option<Word> {
         let now = peek(world::NOW);
-        let mut next = timers::next().map_or(Word::MAX, |timer| timer.due);
+        let mut next = timers::next().map_or(Word::MAX, |timer| timer.due).min(alarms::next().max(now + 1));
         if pack().ticked != 0 || watch::has_deferred() {
             next = now + 1;
         }
@@ -123,7 +123,8 @@ impl Advance {
             let job = Job { name, entry: task.run, arguments: low(timer.arguments), behind: timer.behind };
             checked |= self.transact(job, checked)?;
         }
-        if !checked && (pack().ticked != 0 || watch::has_deferred()) && !self.transact(CONDITIONS_ALONE, false)? {
+        let has_conditions = || pack().ticked != 0 || watch::has_deferred() || alarms::next() <= tick;
+        if !checked && has_conditions() && !self.transact(CONDITIONS_ALONE, false)? {
             // What this tick made due is still due, and no write would wake it.
             journal::begin();
             self.steps += watch::find_due();
@@ -140,6 +141,9 @@ impl Advance {
         failure::refill_steps();
         if !checked && pack().ticked != 0 {
             memory::call(pack().ticked, 0);
+        }
+        if alarms::next() <= peek(world::NOW) {
+            alarms::take_until(peek(world::NOW), watch::wake);
         }
         if job.entry != 0 {
             wall::stand_behind(job.behind);

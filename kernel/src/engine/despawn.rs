@@ -6,11 +6,11 @@ use core::cell::{Cell, RefCell};
 use tagalong_abi::descriptor::{Slot, Type, kind};
 use tagalong_abi::layout::{NONE, Word};
 
-use super::output;
+use super::{alarms, output};
 use crate::memory::{self, Global, items};
 use crate::pack::{self, WORLD_OWNER};
 use crate::state::maps::Key;
-use crate::state::{actors, origins, slots, tags, timers};
+use crate::state::{actors, origins, references, slots, tags, timers};
 use crate::values::scratch;
 use crate::{failure, values};
 
@@ -55,17 +55,20 @@ pub fn carry_out() {
         (0..=pack::everyone()).for_each(|tag| tags::set(tag, actor, false));
         is_first_request
     });
-    let looked_at = Cell::new(pack::slots().len());
-    for slot in pack::slots() {
-        if pack::ty(slot.ty).holds_actors != 0 || pack::key_types(slot).any(|key| key.holds_actors != 0) {
-            if slot.per_actor == 0 {
-                scrub_slot(slot, WORLD_OWNER, &looked_at);
+    let looked_at = Cell::new(0);
+    for &actor in &doomed {
+        for (slot, owner) in references::holders(actor).filter(|&(_, owner)| owner == WORLD_OWNER || !is_gone(owner)) {
+            let types = pack::key_types(slot).chain([pack::ty(slot.ty)]);
+            if slot.keys.length > 0 && types.skip(1).all(|ty| ty.holds_actors == 0) {
+                slots::erase_under(slot, owner, actor);
+                memory::notify(slot.written, owner);
             } else {
-                tags::members(pack::everyone()).for_each(|owner| scrub_slot(slot, owner, &looked_at));
+                scrub_slot(slot, owner, &looked_at);
             }
         }
+        timers::rewrite_those_with(actor, &|params, arguments| scrub(params, arguments, &looked_at));
+        alarms::forget(actor);
     }
-    timers::rewrite(&|params, arguments| scrub(params, arguments, &looked_at));
     failure::spend_steps(looked_at.get() / VALUES_PER_STEP);
     for actor in doomed {
         output::remember_name(actor);

@@ -1,13 +1,16 @@
 //! What one call does: run, settle, then commit or roll back.
 
+pub mod alarms;
 pub mod clock;
 pub mod despawn;
 mod games;
 pub mod language;
 pub mod output;
 mod patches;
+pub mod profile;
 pub mod rolls;
 mod transaction;
+pub mod wakers;
 pub mod watch;
 
 pub use games::{ensure_started, load, start};

@@ -7,6 +7,7 @@ use core::cell::{Cell, RefCell};
 use tagalong_abi::descriptor::{NO_TAG, Watcher};
 use tagalong_abi::layout::{NONE, Word, high, low, register, world};
 
+use super::alarms;
 use crate::memory::{self, Global, peek, poke};
 use crate::state::maps::{self, Index};
 use crate::state::{actors, journal, tags};
@@ -103,6 +104,7 @@ pub fn wake_deferred() {
 /// Asks every watcher whether it is due, each on a budget of its own, and defers those that are or that fail.
 /// Gives the steps that this took.
 pub fn find_due() -> u64 {
+    alarms::take_until(Word::MAX, |_, _| ());
     wake_deferred();
     sleep();
     let mut steps = 0;
@@ -114,7 +116,7 @@ pub fn find_due() -> u64 {
             scratch::reset();
             failure::refill_steps();
             poke(register::ONLY_ASKING, 1u32);
-            let would_act = check(watcher, actor);
+            let would_act = check(index, watcher, actor);
             poke(register::ONLY_ASKING, 0u32);
             steps += failure::steps_used();
             let has_failed = failure::take().is_err();
@@ -174,7 +176,7 @@ pub fn check_woken() -> bool {
     while !failure::failed() {
         let Some(index) = take_awake(from) else { break };
         let watcher = &pack::watchers()[index];
-        let fires = if watcher.tag == NO_TAG { check(watcher, NONE) } else { check_members(index, watcher) };
+        let fires = if watcher.tag == NO_TAG { check(index, watcher, NONE) } else { check_members(index, watcher) };
         if fires || failure::failed() {
             WATCH.borrow_mut().last_to_act = index;
         }
@@ -185,8 +187,9 @@ pub fn check_woken() -> bool {
 }
 
 #[inline(always)]
-fn check(watcher: &Watcher, actor: Word) -> bool {
-    memory::call(watcher.check, memory::address_of(&raw const actor)) != 0
+fn check(index: usize, watcher: &Watcher, actor: Word) -> bool {
+    let call = || memory::call(watcher.check, memory::address_of(&raw const actor)) != 0;
+    if watcher.sleeps == 0 { call() } else { alarms::around(index, actor, &call) }
 }
 
 /// Checks woken members in tag order. One that a firing wakes is checked in this pass if its turn is still to come.
@@ -212,7 +215,7 @@ fn check_members(index: usize, watcher: &Watcher) -> bool {
         let rank = -negated_rank;
         if reached < rank && rank <= last_rank && tags::rank(tag, actor) == rank && !failure::failed() {
             reached = rank;
-            if check(watcher, actor) {
+            if check(index, watcher, actor) {
                 fired = true;
                 take_woken(false);
             }

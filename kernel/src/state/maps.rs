@@ -25,13 +25,14 @@ pub fn entries(map: u32, mut key: Key) -> impl Iterator<Item = (Key, Word)> {
     })
 }
 
-/// Sets or removes an entry.
-pub fn put(map: u32, key: Key, word: Option<Word>) {
+/// Sets or removes an entry, and gives the old one.
+pub fn put(map: u32, key: Key, word: Option<Word>) -> Option<Word> {
     let old = swap(map, key, word);
     if old != word {
         let growth = (i32::from(word.is_some()) - i32::from(old.is_some())) * ENTRY_BYTES;
         journal::note(Change::Entry { map, key, old }, growth);
     }
+    old
 }
 
 /// A map that lives in a static.

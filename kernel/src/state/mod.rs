@@ -8,6 +8,7 @@ pub mod maps;
 pub mod origins;
 pub mod owned;
 pub mod patches;
+pub mod references;
 pub mod slots;
 pub mod tags;
 pub mod timers;
@@ -23,7 +24,7 @@ use origins::Origin;
 
 /// Puts the world as the pack declares it, waking nothing.
 pub fn reset(seed: Word) {
-    timers::rewrite(&|_, _| None);
+    timers::all().for_each(|timer| timer.remove());
     for actor in tags::members(pack::everyone()) {
         actors::remove(actor);
     }

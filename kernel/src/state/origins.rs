@@ -7,7 +7,7 @@ use tagalong_abi::descriptor::Slot;
 use tagalong_abi::layout::{WORD, Word, low};
 
 use super::maps::{self, Key};
-use super::{cells, journal};
+use super::{cells, journal, references};
 use crate::memory::read;
 use crate::pack::{WORLD_OWNER, pack};
 
@@ -57,7 +57,7 @@ pub fn set(slot: &Slot, owner: Word, keys: Key, origin: Origin) {
     }
     if cells::is_sparse(slot) {
         let is_exception = origin != implied(slot, owner, keys);
-        maps::put(address(slot, owner), keys, is_exception.then_some(origin as Word));
+        references::put(slot, owner, address(slot, owner), keys, is_exception.then_some(origin as Word));
     } else {
         journal::write_byte(address(slot, owner) + cells::index(slot, keys), origin as u8);
     }

@@ -1,12 +1,12 @@
 //! Reading and writing stats and facts by descriptor. Generated code handles plain dense ones itself.
 
 use tagalong_abi::descriptor::Slot;
-use tagalong_abi::layout::{WORD, Word, high};
+use tagalong_abi::layout::{WORD, Word, high, low};
 
 use super::cells::{address, cell, is_sparse, keys_of};
 use super::maps::{self, Key};
 use super::origins::{self, Origin};
-use super::{journal, owned};
+use super::{journal, owned, references};
 use crate::memory::{self, peek, poke};
 use crate::pack::{self, WORLD_OWNER};
 use crate::{failure, values};
@@ -43,6 +43,9 @@ pub fn load(slot: &Slot, owner: Word, keys: Key) -> Word {
 /// Changes the value alone: no bound applies, nothing wakes, and its origin stays to be set.
 pub fn store(slot: &Slot, owner: Word, keys: Key, word: Word) {
     let ty = pack::ty(slot.ty);
+    if ty.holds_actors != 0 {
+        references::replace(slot, owner, load(slot, owner, keys), word);
+    }
     if !is_sparse(slot) {
         owned::release(ty, peek(cell(slot, owner, keys)));
         return journal::write(cell(slot, owner, keys), owned::keep(ty, word));
@@ -51,7 +54,13 @@ pub fn store(slot: &Slot, owner: Word, keys: Key, word: Word) {
     if ty.owns_memory != 0 {
         owned::release(ty, maps::get(map, keys).unwrap_or(0));
     }
-    maps::put(map, keys, (!values::equal(ty, word, slot.default.word())).then(|| owned::keep(ty, word)));
+    references::put(
+        slot,
+        owner,
+        map,
+        keys,
+        (!values::equal(ty, word, slot.default.word())).then(|| owned::keep(ty, word)),
+    );
 }
 
 /// Stores a value that play gives.
@@ -73,6 +82,7 @@ pub fn append(slot: &Slot, owner: Word, keys: Key, item: Word) {
 
 fn lengthen(slot: &Slot, owner: Word, keys: Key, item: Word) {
     let ty = pack::ty(slot.ty);
+    references::count(slot, owner, pack::ty(ty.inner), item, 1);
     if !is_sparse(slot) {
         let cell = cell(slot, owner, keys);
         return journal::write(cell, owned::append(ty, peek(cell), item));
@@ -80,7 +90,7 @@ fn lengthen(slot: &Slot, owner: Word, keys: Key, item: Word) {
     let map = address(slot, owner);
     let list = maps::get(map, keys).unwrap_or_else(|| owned::keep(ty, slot.default.word()));
     let list = owned::append(ty, list, item);
-    maps::put(map, keys, Some(list));
+    references::put(slot, owner, map, keys, Some(list));
     if values::equal(ty, list, slot.default.word()) {
         store(slot, owner, keys, list);
     }
@@ -88,8 +98,11 @@ fn lengthen(slot: &Slot, owner: Word, keys: Key, item: Word) {
 
 /// Writes as a rule would: clamped, and waking whatever reads it.
 pub fn assign(slot: &Slot, owner: Word, keys: Key, word: Word) {
+    let arguments = [owner, load(slot, owner, keys)];
     write(slot, owner, keys, clamp(slot, owner, keys, word));
-    memory::notify(slot.written, owner);
+    if slot.written != 0 {
+        memory::call(slot.written, memory::address_of(arguments.as_ptr()));
+    }
 }
 
 pub fn clamp(slot: &Slot, owner: Word, keys: Key, word: Word) -> Word {
@@ -122,6 +135,20 @@ pub fn first_keys(slot: &Slot, owner: Word) -> Word {
     list
 }
 
+pub fn has_first_key(slot: &Slot, owner: Word, key: Word) -> bool {
+    maps::seek(address(slot, owner), [key, Word::MIN, Word::MIN]).is_some_and(|(found, _)| found[0] == key)
+}
+
+/// Erases every entry with this first key.
+pub fn erase_under(slot: &Slot, owner: Word, key: Word) {
+    let origins = (slot.origins != 0).then(|| low(owner) + slot.origins);
+    for map in [address(slot, owner)].into_iter().chain(origins) {
+        for (keys, _) in maps::entries(map, [key, Word::MIN, Word::MIN]).take_while(|(keys, _)| keys[0] == key) {
+            erase(slot, owner, keys);
+        }
+    }
+}
+
 /// Gives defaults to a row that owns nothing. A new row needs no journal, since undoing frees it.
 pub fn fill_row(owner: Word, is_new: bool) {
     for slot in of(owner) {
@@ -143,8 +170,11 @@ pub fn clear_slot(slot: &Slot, owner: Word) {
     if is_sparse(slot) {
         each(slot, owner, &mut |keys, _| erase(slot, owner, keys));
         origins::each_exception(slot, owner, &mut |keys, _| erase(slot, owner, keys));
-    } else if ty.owns_memory != 0 {
-        each(slot, owner, &mut |_, word| owned::release(ty, word));
+    } else if ty.owns_memory != 0 || ty.holds_actors != 0 {
+        each(slot, owner, &mut |_, word| {
+            references::count(slot, owner, ty, word, -1);
+            owned::release(ty, word);
+        });
     }
 }
 

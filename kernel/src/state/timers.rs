@@ -1,18 +1,20 @@
 //! Scheduled events and routines.
 
-use tagalong_abi::descriptor::Type;
-use tagalong_abi::layout::{Word, world};
-use tagalong_abi::limits;
+use tagalong_abi::descriptor::{BY_NO_PARAMETER, Type, kind};
+use tagalong_abi::layout::{Word, pair, world};
+use tagalong_abi::{hash, limits};
 
 use super::maps::{self, Index, Key};
-use super::{journal, owned, tags, wall};
-use crate::memory::{items, peek};
+use super::{journal, owned, references, tags, wall};
+use crate::memory::{self, items, peek};
 use crate::{failure, pack, values};
 
 /// `[due, order, task]` to its arguments.
 static BY_TIME: Index = Index::new();
-/// `[task, first argument, order]` to when it is due, so that cancelling one actor's timers skips everyone else's.
-static BY_TASK: Index = Index::new();
+/// `[task and parameter, argument, order]` to when it is due, for each parameter by which a `cancel` finds timers.
+static BY_ARGUMENT: Index = Index::new();
+/// `[actor, due, order]` to the task, for each spawned actor whom it mentions.
+static BY_ACTOR: Index = Index::new();
 /// `[order]` to the actor behind whose wall it runs, for the few that do.
 static WALLED: Index = Index::new();
 
@@ -40,10 +42,15 @@ impl Timer {
     }
 
     fn index(&self, present: bool) {
-        let first = indexed_argument(self.params(), self.arguments).unwrap_or(0);
-        maps::put(BY_TIME.map(), [self.due, self.order, self.task], present.then_some(self.arguments));
-        maps::put(BY_TASK.map(), [self.task, first, self.order], present.then_some(self.due));
-        if self.behind != wall::NOBODY {
+        let Self { due, order, task, arguments, behind } = *self;
+        maps::put(BY_TIME.map(), [due, order, task], present.then_some(arguments));
+        for [parameter, argument] in indexed(task, pack::tasks()[task as usize].cancelled_by, arguments) {
+            maps::put(BY_ARGUMENT.map(), [parameter, argument, order], present.then_some(due));
+        }
+        let mut mention = |actor| _ = maps::put(BY_ACTOR.map(), [actor, due, order], present.then_some(task));
+        references::each_spawned(self.params(), arguments, &mut mention);
+        if behind != wall::NOBODY {
+            mention(behind);
             maps::put(WALLED.map(), [self.order, 0, 0], present.then_some(self.behind));
         }
     }
@@ -62,8 +69,26 @@ fn params(task: Word) -> &'static Type {
     pack::ty(pack::tasks()[task as usize].params)
 }
 
-fn indexed_argument(params: &Type, arguments: Word) -> Option<Word> {
-    items(arguments).first().copied().filter(|_| pack::item_type(params, 0).owns_memory == 0)
+/// The start of a key of [`BY_ARGUMENT`], for each of these bits.
+fn indexed(task: Word, parameters: u32, arguments: Word) -> impl Iterator<Item = [Word; 2]> {
+    let mut rest = parameters;
+    core::iter::from_fn(move || {
+        let position = core::num::NonZero::new(rest)?.trailing_zeros();
+        rest &= rest - 1;
+        let argument = match items(arguments).get(position as usize).filter(|_| position != BY_NO_PARAMETER) {
+            Some(&text) if pack::item_type(params(task), position as usize).kind == kind::TEXT => {
+                hash::bytes(memory::text(text).as_bytes()) as Word
+            }
+            word => word.copied().unwrap_or(0),
+        };
+        Some([pair(task as u32, position), argument])
+    })
+}
+
+/// The next timer with this argument, from `order` on: its order, and when it is due.
+fn next_with([parameter, argument]: [Word; 2], order: Word) -> Option<(Word, Word)> {
+    let ([found_parameter, found_argument, order], due) = maps::seek(BY_ARGUMENT.map(), [parameter, argument, order])?;
+    (found_parameter == parameter && found_argument == argument).then_some((order, due))
 }
 
 pub fn all() -> impl Iterator<Item = Timer> {
@@ -92,13 +117,17 @@ pub fn schedule(ticks: Word, task: Word, arguments: Word) {
 /// Removes the task's timers whose arguments match, where `given` has a bit set.
 pub fn cancel(task: Word, given: Word, wanted: Word) {
     let params = params(task);
-    let first = indexed_argument(params, wanted).filter(|_| given & 1 != 0);
-    let mut looked_at = 0;
-    for ([found, argument, order], due) in maps::entries(BY_TASK.map(), [task, first.unwrap_or(Word::MIN), 0]) {
-        if found != task || first.is_some_and(|first| first != argument) {
-            break;
+    let usable = given as u32 & pack::tasks()[task as usize].cancelled_by & !(1 << BY_NO_PARAMETER);
+    let parameters = if usable == 0 { 1 << BY_NO_PARAMETER } else { usable };
+    let (mut looked_at, mut from) = (0, 0);
+    'search: loop {
+        // Each argument skips ahead to its own next timer, so the rarest one sets the pace.
+        let (mut order, mut due) = (from, 0);
+        for argument in indexed(task, parameters, wanted) {
+            let Some(next) = next_with(argument, order) else { break 'search };
+            (order, due) = next;
         }
-        looked_at += 1;
+        (looked_at, from) = (looked_at + 1, order + 1);
         let arguments = maps::get(BY_TIME.map(), [due, order, task]).unwrap_or(0);
         let mut fields = items(arguments).iter().zip(items(wanted)).enumerate();
         if fields.all(|(index, (&a, &b))| {
@@ -110,9 +139,14 @@ pub fn cancel(task: Word, given: Word, wanted: Word) {
     failure::spend_steps(looked_at / TIMERS_PER_STEP);
 }
 
-/// Replaces each timer's arguments, or removes it where `edit` gives `None`. The wall of an actor who is gone falls.
-pub fn rewrite(edit: &dyn Fn(&Type, Word) -> Option<Word>) {
-    for timer in all() {
+/// Replaces the arguments of each timer that mentions an actor, or removes it where `edit` gives `None`. The wall of an
+/// actor who is gone falls.
+pub fn rewrite_those_with(actor: Word, edit: &dyn Fn(&Type, Word) -> Option<Word>) {
+    for ([_, due, order], task) in maps::entries(BY_ACTOR.map(), [actor, 0, 0]).take_while(|(key, _)| key[0] == actor) {
+        let key = [due, order, task];
+        let Some(timer) = maps::get(BY_TIME.map(), key).map(|arguments| Timer::from_entry((key, arguments))) else {
+            continue;
+        };
         let edited = edit(timer.params(), timer.arguments);
         let has_wall = timer.behind != wall::NOBODY && tags::has(pack::everyone(), timer.behind);
         let behind = if has_wall { timer.behind } else { wall::NOBODY };

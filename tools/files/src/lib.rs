@@ -7,7 +7,7 @@ mod pack;
 
 pub use add_ons::{Selection, is_bundle};
 pub use bytes::{is_read_only, read_argument, read_at_most, rewrite};
-pub use output::Output;
+pub use output::{FLAME_GRAPH_START, Output};
 pub use pack::PackFiles;
 
 /// The command line is at fault, not the pack.

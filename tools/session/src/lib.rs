@@ -1,6 +1,7 @@
 //! A world together with its sources: what `play`, `run`, `test` and the workbench share.
 
 mod choices;
+pub mod profile;
 mod rules;
 pub mod save;
 pub mod scenario;

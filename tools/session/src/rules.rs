@@ -88,6 +88,11 @@ impl Rules {
         format!("{}:{}", self.file(span), self.sources[span.file].line(span.start))
     }
 
+    /// What the compiler makes by itself has no line.
+    pub fn place_of(&self, rule: &tagalong_compiler::instrument::Rule) -> String {
+        if rule.span == Span::default() { "no line".into() } else { self.locate(rule.span) }
+    }
+
     /// The line on which a span starts, without its padding.
     pub fn line(&self, span: Span) -> String {
         let source = &self.sources[span.file];

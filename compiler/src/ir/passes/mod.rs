@@ -2,6 +2,7 @@
 
 mod measures;
 mod own_luck;
+mod reads;
 mod tracing;
 mod wake;
 
@@ -11,7 +12,7 @@ use crate::instrument::{Instrument, Trace};
 pub fn run(program: &mut Program, trace: &mut Trace, instrument: Instrument) -> Summaries {
     pass("lowering", program, |_| {});
     match instrument {
-        Instrument::Off | Instrument::Coverage => {}
+        Instrument::Off | Instrument::Coverage | Instrument::Profile => {}
         Instrument::Trace => pass("tracing", program, |program| tracing::report_writes(program, trace)),
         Instrument::Simulation => pass("measures", program, |program| measures::report_measures(program, trace)),
     }

@@ -1,0 +1,84 @@
+//! Plays an event by name through the packed interface, which costs far less than passing names in and out of the
+//! sandbox. Anything but plain, well-typed arguments takes the named interface, which has the messages for it.
+
+use std::collections::HashMap;
+
+use serde_json::Value;
+use tagalong_abi::limits::INT;
+use tagalong_abi::packed::PREVIEW;
+
+use crate::packed::{Batch, malformed};
+use crate::{Manifest, Outcome, Result, Type, World};
+
+type Fields = Vec<(String, Type)>;
+
+pub(crate) struct Ids {
+    events: HashMap<String, (usize, Fields)>,
+    outcomes: Vec<Fields>,
+    actors: HashMap<String, usize>,
+    members: Vec<HashMap<String, usize>>,
+}
+
+impl Ids {
+    pub fn of(manifest: &Manifest) -> Option<Self> {
+        let event = |(id, event): (usize, &crate::manifest::Signature)| {
+            Some((event.name.clone(), (id, manifest.resolve_fields(&event.fields)?)))
+        };
+        Some(Self {
+            events: manifest.events.iter().enumerate().map(event).collect::<Option<_>>()?,
+            outcomes: manifest
+                .outcomes
+                .iter()
+                .map(|outcome| manifest.resolve_fields(&outcome.fields))
+                .collect::<Option<_>>()?,
+            actors: manifest.actors.iter().map(|actor| actor.name.clone()).zip(0..).collect(),
+            members: manifest.enums.iter().map(|of| of.members.iter().cloned().zip(0..).collect()).collect(),
+        })
+    }
+
+    fn call(&self, event: &str, args: &Value, is_preview: bool) -> Option<Batch> {
+        let ((id, fields), mut call) = (self.events.get(event)?, Batch::default());
+        let given = if args.is_null() { 0 } else { args.as_object()?.len() };
+        if fields.iter().filter(|(name, _)| args.get(name).is_some()).count() != given {
+            return None;
+        }
+        call.numbers(if is_preview { &[PREVIEW as f64] } else { &[] }).send(*id, &[]);
+        for (name, ty) in fields {
+            call.numbers(&[self.number(ty, &args[name])?]);
+        }
+        Some(call)
+    }
+
+    fn number(&self, ty: &Type, value: &Value) -> Option<f64> {
+        Some(match (ty, value) {
+            (Type::Optional(_), Value::Null) => f64::NAN,
+            (Type::Optional(present), _) => self.number(present, value)?,
+            (Type::Bool, Value::Bool(flag)) => f64::from(*flag),
+            (Type::Int, _) => value.as_i64().filter(|int| (-INT..=INT).contains(int))? as f64,
+            (Type::Number, _) => value.as_f64()?,
+            (Type::Actor, Value::String(name)) => *self.actors.get(name)? as f64,
+            (Type::Enum(of), Value::String(name)) => *self.members[*of].get(name)? as f64,
+            _ => return None,
+        })
+    }
+}
+
+impl World {
+    /// `None` if the call must go by name.
+    pub(crate) fn by_shortcut(&mut self, event: &str, args: &Value, is_preview: bool) -> Option<Result<Vec<Outcome>>> {
+        let (pack, _floats) = (self.pack().clone(), crate::StandardFloats::begin());
+        let ids = pack.ids()?;
+        let call = ids.call(event, args, is_preview)?;
+        Some(self.run_unrecorded(&call).and_then(|reply| {
+            let (mut numbers, mut outcomes) = (reply.results().next().ok_or_else(malformed)??, Vec::new());
+            while !numbers.0.is_empty() {
+                let id = numbers.number()? as usize;
+                let (signature, fields) =
+                    pack.manifest().outcomes.get(id).zip(ids.outcomes.get(id)).ok_or_else(malformed)?;
+                let args = self.unpack_fields(pack.manifest(), fields, &mut numbers).map_err(|_| malformed())?;
+                outcomes.push(Outcome { name: signature.name.clone(), args });
+            }
+            Ok(outcomes)
+        }))
+    }
+}
