@@ -7,7 +7,7 @@ import * as properties from "./properties/index.js";
 const PACKS = 120;
 /** These build packs of their own, or make many calls. */
 const FEWER_PACKS = {
-  additions: 20, against: 15, barks: 80, decimals: 10, edits: 28, effects: 40, formatting: 20, harmless: 12, languages: 12, leaks: 40,
+  addOns: 18, additions: 20, against: 15, barks: 80, decimals: 10, edits: 28, effects: 40, formatting: 20, harmless: 12, languages: 12, leaks: 40,
   merges: 12, naming: 49, numerals: 10, patches: 15, rehearsals: 30, renames: 12, rewrites: 15, twins: 45, vouching: 12, wall: 60, weights: 10,
 };
 

@@ -23,11 +23,12 @@ function readArguments() {
   return { ...values, names, first: Number(positionals[0]), count: Number(positionals[1]) };
 }
 
-function keep(folder, trial, { source, earlier, ...disagreement }) {
+function keep(folder, trial, { source, earlier, addOns = {}, ...disagreement }) {
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, "pack.kdl"), trial.source);
   if (source) writeFileSync(join(folder, "variant.kdl"), source);
   if (earlier) writeFileSync(join(folder, "earlier.kdl"), earlier);
+  for (const [name, text] of Object.entries(addOns)) writeFileSync(join(folder, `${name}.kdl`), text);
   writeFileSync(join(folder, "script.jsonl"), trial.script.map((line) => `${JSON.stringify(line)}\n`).join(""));
   writeFileSync(join(folder, "disagreement.txt"), `${inspect(disagreement, { depth: null, breakLength: 200, maxArrayLength: null, maxStringLength: null })}\n`);
   console.log(`${folder}: ${disagreement.kind}`);

@@ -22,6 +22,6 @@ export const hasComputedBound = ({ min, max }) => [min, max].some((bound) => bou
 /** What a stat of this type holds without `default=`; undefined if the type has nothing to offer. */
 export function emptyValue(type) {
   if (type.kind !== "record") return { bool: false, int: 0, number: 0, text: "", optional: null, list: [] }[type.kind];
-  const fields = type.fields.map((field) => [field.name, emptyValue(field.type)]);
+  const fields = type.fields.map((field) => [field.name, field.start ?? emptyValue(field.type)]);
   return fields.some(([, value]) => value === undefined) ? undefined : Object.fromEntries(fields);
 }

@@ -15,7 +15,7 @@ function declareCurve(draft) {
 }
 
 /** A table, and a `def` by which the host can look into it. */
-function declareTableAndReader(draft) {
+export function declareTableAndReader(draft) {
   const table = declareTable(draft);
   const params = table.axes.map((type) => ({ name: draft.fresh("p"), type }));
   const fallback = { op: "lookup", type: table.type, table: table.name, keys: params.map(variable) };
@@ -34,7 +34,7 @@ export function signature(draft, style) {
   return [{ params, walled, pov: self === "self", view: style === "view", stateless: style === "stateless" }, scope];
 }
 
-function declareDef(draft) {
+export function declareDef(draft) {
   const [head, outer] = signature(draft, draft.pick(["open", "open", "view", "pov", "own", "stateless", "shown"]));
   const wanted = draft.chance(0.5) ? draft.pick([INT, NUMBER, BOOL]) : draft.anyType();
   const type = canMake(wanted, outer) ? wanted : INT;
@@ -51,7 +51,7 @@ function declareDef(draft) {
   draft.declare({ kind: "def", name: draft.fresh("calc"), type, ...head, steps, fallback: given(type, scope) });
 }
 
-function declareValue(draft) {
+export function declareValue(draft) {
   const [{ params }, outer] = signature(draft, "open");
   const scope = outer.with({ depth: 1 });
   const held = scope.bind("holder", ACTOR);
@@ -76,7 +76,7 @@ function declareValue(draft) {
   });
 }
 
-function declareLines(draft) {
+export function declareLines(draft) {
   const [head, outer] = signature(draft, draft.pick(["open", "pov", "pov", "own", "stateless", "stateless", "shown"]));
   const scope = outer.with({ depth: 1, rolls: true });
   const lines = draft.several(1, 6, (index) => {

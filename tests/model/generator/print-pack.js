@@ -2,11 +2,11 @@
 
 import { printExpression, printSet, printTemplate } from "./print-expression.js";
 
-const quoted = (text) => JSON.stringify(text);
+export const quoted = (text) => JSON.stringify(text);
 const plain = (value) => (typeof value === "boolean" ? `#${value}` : quoted(value));
-const typed = ({ type, name }) => (type ? `(${type.name})${name}` : name);
+export const typed = ({ type, name }) => (type ? `(${type.name})${name}` : name);
 const when = (condition, text) => (condition ? text : undefined);
-const words = (...parts) => parts.flat().filter((part) => part !== undefined).join(" ");
+export const words = (...parts) => parts.flat().filter((part) => part !== undefined).join(" ");
 
 function code(expression) {
   const text = printExpression(expression);
@@ -24,8 +24,8 @@ const wasLines = (parts) => parts.flatMap((part) => wasLine(part.name, part.was)
 const params = (declaration) => declaration.params.filter(({ name }) => name !== "self").map(typed);
 
 /** Lines of source: a node with its children. */
-const node = (head, children) => [`${head} {`, ...children.flat().map((line) => `    ${line}`), "}"];
-const statements = (body) => body.flatMap((statement) => STATEMENTS[statement.op](statement));
+export const node = (head, children) => [`${head} {`, ...children.flat().map((line) => `    ${line}`), "}"];
+export const statements = (body) => body.flatMap((statement) => STATEMENTS[statement.op](statement));
 const optionalNode = (head, children) => (children.length > 0 ? node(head, children) : [head]);
 const then = (body) => (body.length > 0 ? node("then", statements(body)) : []);
 const row = (it) => (it.wasInBlock ? [words(it.key, it.cells.map(cell)), ...wasLine(it.key, it.was)] : [words(it.spelling ?? it.key, it.cells.map(cell), was(it))]);
@@ -37,7 +37,7 @@ function pairs(it) {
   return [line(rowsOf(it), ...it.header), ...it.rows.map((each) => line(each.spelling ?? each.key, each.column, cell(each.cells[0])))];
 }
 
-const grid = (it) => (it.paired ? pairs(it) : [words(rowsOf(it), it.header), ...it.rows.flatMap(row)]);
+export const grid = (it) => (it.paired ? pairs(it) : [words(rowsOf(it), it.header), ...it.rows.flatMap(row)]);
 
 const write = ({ op, place, value }) => words(op, code(place), code(value));
 const membership = ({ op, who, tag }) => words(op, code(who), code(tag));
@@ -85,7 +85,7 @@ function actor({ name, stats, tags }) {
   return node(words("actor", name, simple), [keyed, tags.length > 0 ? words("tags", tags) : []]);
 }
 
-function option(it) {
+export function option(it) {
   const head = words("option", it.name, it.each && `each=${it.each.variable} in=${quoted(printSet(it.each.set))}`, properties(it, ["when"]), was(it));
   return node(head, [statements(it.lets), it.considerations.map((each) => words("consider", each.reason, code(each.weight), was(each))), then(it.body)]);
 }
@@ -101,12 +101,12 @@ function reactions(it) {
 }
 
 const event = (it) => (it.implied ? [] : node(words(it.kind, it.name, params(it)), [wasLines(it.params), statements([...(it.guards ?? []), ...it.body])]));
-const modifiers = (it) => it.modifiers.map((each) => words(each.target, `${each.effect}=${code(each.amount)}`, properties(each, ["when"])));
-const points = (all) => all.map(({ x, y }) => words("at", x, y));
+export const modifiers = (it) => it.modifiers.map((each) => words(each.target, `${each.effect}=${code(each.amount)}`, properties(each, ["when"])));
+export const points = (all) => all.map(({ x, y }) => words("at", x, y));
 const counts = (source, names) => names.flatMap((name) => (source[name] ? [`${name}=${source[name]}`] : []));
 
 /** A line of `lines` or `barks`, or a reply. */
-function line(it) {
+export function line(it) {
   const head = words(it.who ? ["reply", code(it.who)] : "line", quoted(printTemplate(it.parts)), it.id && `id=${quoted(it.id)}`, was(it));
   const terms = [...fields(it.tests ?? {}), ...properties(it, ["when"]), ...counts(it, ["priority", "after", "cooldown"])];
   return optionalNode(words(head, terms, flag(it, "once")), (it.replies ?? []).map(line));
@@ -148,13 +148,13 @@ const DECLARATIONS = {
   decision: (it) => node(words("decision", it.name, params(it)), [statements(it.lets), ...it.options.map(option)]),
 };
 
-function whole(it) {
+export function whole(it) {
   const [head, ...rest] = DECLARATIONS[it.kind](it);
   if (head === undefined) return [];
   return [rest.length > 0 ? words(head.slice(0, -" {".length), was(it), "{") : words(head, was(it)), ...rest];
 }
 
-const reference = (it) => (["on", "every"].includes(it.kind) ? it.id && `id=${it.id}` : it.name);
+export const reference = (it) => (["on", "every"].includes(it.kind) ? it.id && `id=${it.id}` : it.name);
 
 /** The same declaration, with its last part in an `extend`; undefined if it cannot be split. */
 function extended(it) {

@@ -16,7 +16,7 @@ export function planReactions(draft) {
   const sendable = draft.chance(0.5);
   const event = (stem, rest) => draft.declare({ kind: "event", name: draft.fresh(stem), params: [], guards: [], body: [], ...rest });
   const rows = [
-    ...draft.shuffled(draft.all("event")).slice(0, draft.int(0, 2)),
+    ...draft.shuffled(draft.all("event").filter(({ params }) => params.length === 0)).slice(0, draft.int(0, 2)),
     ...draft.several(0, long || sendable ? 2 : 0, () => event("deed")),
     ...draft.several(sendable ? 1 : 0, sendable ? 2 : 1, () => event("news", { implied: true })),
     ...(long ? draft.several(14, 26, () => event("news", { implied: true, crowd: true })) : []),

@@ -17,7 +17,7 @@ function bindings(scope, most) {
   return [lets, scope];
 }
 
-function fillEvent(draft, event) {
+export function fillEvent(draft, event) {
   let scope = ruleScope(draft, event.params);
   const unguarded = () => {
     const [step, after] = binding(scope);
@@ -33,7 +33,7 @@ function fillEvent(draft, event) {
   event.body = block(scope, 1, 4);
 }
 
-function option(draft, outer, free) {
+export function option(draft, outer, free) {
   const type = itemType(outer);
   const each = draft.maybe(free ? 0 : 0.5, () => ({ variable: draft.fresh("target"), set: setOf(type, outer) }));
   const candidate = each ? outer.bind(each.variable, type) : outer;
@@ -44,7 +44,7 @@ function option(draft, outer, free) {
   return { name: draft.fresh("choice"), each, when, lets, considerations, body: block(scope.with({ rolls: true }), 0, 2, 1) };
 }
 
-function declareDecision(draft) {
+export function declareDecision(draft) {
   const [{ params }, outer] = signature(draft, "pov");
   const [lets, scope] = bindings(outer.with({ depth: 2 }), 1);
   const options = draft.shuffled(draft.several(2, 4, (index) => option(draft, scope, index === 0)));
@@ -80,7 +80,7 @@ function wavering(scope) {
   ]);
 }
 
-function declareThreshold(draft) {
+export function declareThreshold(draft) {
   const name = draft.fresh("brink");
   const group = draft.maybe(0.65, () => draft.pick([...draft.tagNames, ...draft.tagType.members, "actors"]));
   const scope = ruleScope(draft, group ? [SELF] : []);
@@ -92,7 +92,7 @@ function declareThreshold(draft) {
   draft.declare({ kind: "threshold", name, for: group, once, when: wavering(pure), rearm, body: [sign, ...block(scope, 0, 2, 1)] });
 }
 
-function declareRule(draft, trigger) {
+export function declareRule(draft, trigger) {
   const id = draft.maybe(0.8, () => draft.fresh("rule"));
   const scope = ruleScope(draft, trigger?.params ?? []).with({ rolls: Boolean(id) });
   if (!trigger) return draft.declare({ kind: "every", id, period: draft.pick([1, 2, 3, 5, 7, 20]), body: block(scope, 1, 3) });

@@ -1,7 +1,7 @@
 // The product under test: the binary that `TAGALONG` names, and the TypeScript host.
 
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Pack } from "../../../hosts/typescript/dist/index.js";
@@ -10,7 +10,9 @@ export { TagalongError } from "../../../hosts/typescript/dist/index.js";
 
 const folder = mkdtempSync(join(tmpdir(), "tagalong-model-"));
 const [sourceFile, moduleFile, releasedFile] = ["pack.kdl", "pack.wasm", "released.wasm"].map((name) => join(folder, name));
-process.on("exit", () => rmSync(folder, { recursive: true }));
+/** Apart from `folder`, where any other `.kdl` file would count as part of the pack. */
+const shelf = mkdtempSync(join(tmpdir(), "tagalong-model-"));
+process.on("exit", () => [folder, shelf].forEach((path) => rmSync(path, { recursive: true })));
 
 export class Rejected extends Error {
   constructor(errors, output) {
@@ -22,9 +24,17 @@ export class Rejected extends Error {
 /** Puts a file where a pack can name it with `from=`. */
 export const writeBeside = (name, text) => writeFileSync(join(folder, name), text);
 
+/** Puts a pack in a folder of its own. What this returns can be given in place of a source, and its `path` to an option. */
+export function inFolder(name, source) {
+  const path = join(shelf, name);
+  mkdirSync(path, { recursive: true });
+  writeFileSync(join(path, "pack.kdl"), source);
+  return { path };
+}
+
 function tagalong(verb, source, ...options) {
-  writeFileSync(sourceFile, source);
-  const result = spawnSync(process.env.TAGALONG ?? "tagalong", [...verb.split(" "), sourceFile, ...options], { encoding: "utf8" });
+  if (!source.path) writeFileSync(sourceFile, source);
+  const result = spawnSync(process.env.TAGALONG ?? "tagalong", [...verb.split(" "), source.path ?? sourceFile, ...options], { encoding: "utf8" });
   if (result.error) throw result.error;
   return result;
 }
@@ -39,11 +49,26 @@ function diagnose(verb, source, ...options) {
   return { errors, warnings };
 }
 
-export function compile(source) {
-  const { errors, warnings } = diagnose("build", source, "-o", moduleFile);
+const withOptions = (addOns) => addOns.flatMap(({ path }) => ["--with", path]);
+
+/** The `bytes` of a build with its `warnings`, or else its `errors`. */
+export function tryToBuild(source, addOns = []) {
+  const { errors, warnings } = diagnose("build", source, ...withOptions(addOns), "-o", moduleFile);
+  return { errors, warnings, bytes: errors.length > 0 ? undefined : readFileSync(moduleFile) };
+}
+
+export function compile(source, addOns = []) {
+  const { errors, warnings, bytes } = tryToBuild(source, addOns);
   if (errors.length > 0) throw Object.assign(new Rejected(errors), { source });
-  const bytes = readFileSync(moduleFile);
   return { pack: Pack.compileSync(bytes), bytes, warnings };
+}
+
+/** The single-file form of a game in a folder, or of an add-on for `game`. */
+export function bundle(pack, game) {
+  const path = `${pack.path}.tagalong`;
+  const { errors } = diagnose("bundle", pack, ...(game ? ["--game", game.path] : []), "-o", path);
+  if (errors.length > 0) throw new Rejected(errors);
+  return { path };
 }
 
 /** The errors that `tagalong check` reports, also against a released build if one is given. */

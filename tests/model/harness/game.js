@@ -32,6 +32,10 @@ export class Game {
     Object.assign(this, { rules, model, world, history });
   }
 
+  static start(rules, seed) {
+    return new Game(rules, new World(rules.pack, seed), rules.build.pack.world(seed), []);
+  }
+
   /** The trial's game at the end of its script, with some values then left beyond their bounds. */
   static after(trial) {
     const { model, steps } = Trial.replay(trial);
@@ -71,12 +75,12 @@ export class Game {
   }
 
   /** Saves, and loads under `rules`. Gives the `game` or else the `refusal`, and what the interpreter says was lost. */
-  tryToLoadUnder(rules) {
+  tryToLoadUnder(rules, loadInto = (world, save) => world.load(save)) {
     const world = rules.build.pack.world(this.model.seed + 1);
     const { world: model, losses } = load(this.model, rules.pack);
     const before = world.digest();
     try {
-      world.load(this.world.save());
+      loadInto(world, this.world.save());
     } catch (error) {
       if (!(error instanceof TagalongError)) throw error;
       expectSame("digest after a refused load", world.digest(), before, { ...this.details, source: rules.source });

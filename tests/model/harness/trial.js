@@ -67,8 +67,9 @@ export class Trial {
       return undefined;
     } catch (error) {
       if (error instanceof Disagreement) return error;
-      if (error instanceof Rejected) return new Disagreement(`rejected, ${error.codes[0]}`, { message: error.message, source: error.source });
-      if (error instanceof TagalongError) return new Disagreement(`thrown, ${error.code}`, { message: error.message });
+      const { message, source, addOns } = error;
+      if (error instanceof Rejected) return new Disagreement(`rejected, ${error.codes[0]}`, { message, source, addOns });
+      if (error instanceof TagalongError) return new Disagreement(`thrown, ${error.code}`, { message, addOns });
       throw error;
     }
   }

@@ -80,7 +80,7 @@ export class Crossing {
   }
 
   fields(values, from, to) {
-    const carried = Object.fromEntries(to.map(({ name, type }) => [name, emptyValue(type)]));
+    const carried = Object.fromEntries(to.map(({ name, type, start }) => [name, start ?? emptyValue(type)]));
     for (const old of from) {
       const field = to.find(({ name }) => name === this.world.formerNames.current(old.name));
       if (field) carried[field.name] = this.value(values[old.name], old.type, field.type);

@@ -13,9 +13,9 @@ export const holds = (condition, at) => !condition || at.world.witness(condition
 /** The text that these parts make. */
 export const fillIn = (parts, at) => at.world.modest(parts.map((part) => at.world.show(evaluate(part, at), part.type)).join(""));
 
-/** Arguments run in the order that the parameters were declared; one left out is `none`. */
+/** Arguments run in the order that the parameters were declared; one left out is `none`, or the `start` of a field that an add-on added. */
 export const evaluateArguments = (params, args, at) =>
-  Object.fromEntries(params.map(({ name }) => [name, args[name] ? evaluate(args[name], at) : null]));
+  Object.fromEntries(params.map(({ name, start = null }) => [name, args[name] ? evaluate(args[name], at) : start]));
 
 export function locate(place, at) {
   if (place.op === "happened") {

@@ -131,13 +131,18 @@ function loadNotes(crossing) {
   }
 }
 
+function patchesOfNewAddOns(saved, world) {
+  const added = (world.pack.addOns ?? []).filter((addOn) => !saved.pack.addOns?.includes(addOn));
+  return world.all("patch").map(({ name }) => name).filter((name) => added.some((addOn) => name.startsWith(`${addOn}::`)));
+}
+
 /** The world that `pack` makes of a save of `saved`, and the names of what it had to lose without leave. */
 export function load(saved, pack) {
   const world = new World(pack, saved.seed);
   const crossing = new Crossing(saved, world);
   const state = (world.state = world.declaredState());
   state.now = saved.state.now;
-  state.patches = saved.state.patches.map((name) => world.formerNames.current(name));
+  state.patches = [...saved.state.patches.map((name) => world.formerNames.current(name)), ...patchesOfNewAddOns(saved, world)];
   for (const actor of saved.state.actors) if (!saved.isDeclared(actor)) state.addActor(crossing.actors.get(actor), null);
   world.count("spawned actors that gave up a name", saved.state.actors.filter((actor) => !saved.isDeclared(actor) && world.isDeclared(actor)).length);
   loadNotes(crossing);

@@ -1,6 +1,7 @@
 // A property has a `claim`; a `check(trial, count)` that throws if the claim is false of that trial; the counts that it
 // `needs` to be above 0 for a run to have shown anything; and, if it wants other packs than usual, options to `generate` them.
 
+export { addOns } from "./add-ons.js";
 export { additions } from "./additions.js";
 export { agreement } from "./agreement.js";
 export { barks, rewrites } from "./barks.js";
