@@ -8,3 +8,4 @@
 #pragma warning(disable : 4146 4668 4701 4702 4703)
 #endif
 
+// @MODULE@

@@ -70,12 +70,9 @@ pub(crate) fn files(pack: &Pack) -> Result<Vec<File>> {
         files.push(File { path: path.into(), contents: text.replace("@VERSION@", env!("CARGO_PKG_VERSION")).into() });
     }
     for &(path, template) in TEMPLATES {
-        let mut text = template.replace("NAME", &name);
-        if path == "NAME_module.inc" {
-            text.push_str(&module);
-        } else if path == "NAME_bindings.h" {
-            text.push_str(pack.bindings);
-        }
+        // The bindings hold users' text, so they go in last.
+        let text = template.replace("NAME", &name).replace("// @MODULE@", &module);
+        let text = text.replace("// @BINDINGS@", pack.bindings);
         files.push(File { path: path.replace("NAME", &name), contents: text.into() });
     }
     Ok(files)
