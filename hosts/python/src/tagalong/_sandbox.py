@@ -6,21 +6,17 @@ stack, which may be small, a module that recurses without end would kill the pro
 """
 
 import ctypes
-import functools
 import math
-import os
-import threading
-import time
 from dataclasses import dataclass
 from typing import Any
 
 import wasmtime
 from wasmtime import _ffi
 
+from ._engine import CLOCK_TICK_SECONDS, engine_for
 from ._error import TagalongError, bad_argument, bad_component
 from ._floats import DefaultFloats
 
-CLOCK_TICK_SECONDS = 0.05
 MOST_TICKS = 2**32
 
 REALLOC = "cabi_realloc"
@@ -82,7 +78,7 @@ class Limits:
 
     component_bytes: int = 64 << 20
     memory_bytes: int = 1 << 30
-    """For each world. One that needs more is lost."""
+    """For each world, which reserves this much address space. One that needs more is lost."""
     seconds: float = 60.0
     """For each call. A world that runs past it is lost."""
 
@@ -90,33 +86,6 @@ class Limits:
         # wasmtime reads a negative size as no limit at all.
         if not (self.component_bytes > 0 and 0 < self.memory_bytes < 2**63 and self.seconds > 0):
             raise bad_argument("every limit must be above 0, and `memory_bytes` below 2**63")
-
-
-@functools.cache
-def _engine() -> wasmtime.Engine:
-    config = wasmtime.Config()
-    config.epoch_interruption = True
-    config.wasm_multi_memory = False
-    config.wasm_memory64 = False
-    config.wasm_relaxed_simd = False
-    # Views of the memory then outlive its growth.
-    config.memory_may_move = False
-    # The compiler's thread pool does not survive a fork, and a child would wait for it for ever.
-    config.parallel_compilation = False
-    engine = wasmtime.Engine(config)
-
-    def keep_time() -> None:
-        while True:
-            time.sleep(CLOCK_TICK_SECONDS)
-            engine.increment_epoch()
-
-    def start_clock() -> None:
-        threading.Thread(target=keep_time, name="tagalong-clock", daemon=True).start()
-
-    start_clock()
-    if hasattr(os, "register_at_fork"):
-        os.register_at_fork(after_in_child=start_clock)
-    return engine
 
 
 @dataclass(frozen=True)
@@ -128,7 +97,7 @@ class Compiled:
 
 
 def compile_module(core: bytes, limits: Limits) -> Compiled:
-    engine = _engine()
+    engine = engine_for(limits.memory_bytes)
     try:
         module = wasmtime.Module(engine, core)
     except wasmtime.WasmtimeError as error:
