@@ -103,6 +103,22 @@ local function new_pack(result)
   return setmetatable({ _handle = pointer, manifest = manifest }, Pack)
 end
 
+--- The version of libtagalong, such as "0.1.0".
+---@return string
+function tagalong.version()
+  return ffi.string(native.tagalong_version())
+end
+
+--- From now on, this process keeps compiled code in a folder. What lies there is run without checks, so only this user
+--- may be able to write to it.
+---@param folder string? nil turns the cache off
+function tagalong.set_cache(folder)
+  if folder ~= nil and expect(folder, "string", "a folder"):find("%z") then
+    fail("bad-argument", "the folder's name holds a zero byte")
+  end
+  checked(native.tagalong_set_cache(folder))
+end
+
 --- Compiles a component's bytes.
 ---@param component string
 ---@param limits { memory_bytes: integer?, time_milliseconds: integer?, no_jit: boolean? }?

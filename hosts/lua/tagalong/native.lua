@@ -4,6 +4,8 @@ local ffi = require("ffi")
 
 -- No named types: LuaJIT refuses to declare one twice, as reloading this module would.
 ffi.cdef([[
+const char *tagalong_version(void);
+bool tagalong_set_cache(const char *folder);
 const char *tagalong_error_code(void);
 const char *tagalong_error_message(void);
 void *tagalong_pack_new(const char *component, size_t length, const void *options);
@@ -25,18 +27,21 @@ void *tagalong_load_library(const char *path) asm("LoadLibraryA");
 ]])
 
 local FILE = ({ Windows = "tagalong.dll", OSX = "libtagalong.dylib" })[ffi.os] or "libtagalong.so"
+-- A system that has the library installed for players has it only under its soname.
+local FILES = ffi.os == "Linux" and { FILE, FILE .. ".1" } or { FILE }
 local RTLD_LAZY = 1
 
-local function candidates()
+-- Each ends in a slash, but for the empty one, which leaves the search to the system's loader.
+local function folders()
   local chosen = os.getenv("TAGALONG_LIB")
-  if chosen and chosen ~= "" then return { chosen .. "/" .. FILE } end
+  if chosen and chosen ~= "" then return { chosen .. "/" } end
   local love = rawget(_G, "love")
   if love and love.filesystem then
     -- A game is a folder, or an archive with the library beside it.
-    return { love.filesystem.getSource() .. "/" .. FILE, love.filesystem.getSourceBaseDirectory() .. "/" .. FILE, FILE }
+    return { love.filesystem.getSource() .. "/", love.filesystem.getSourceBaseDirectory() .. "/", "" }
   end
   local folder = debug.getinfo(1, "S").source:match("^@(.*)tagalong[/\\]native%.lua$")
-  return folder and { (folder == "" and "./" or folder) .. FILE, FILE } or { FILE }
+  return folder and { folder == "" and "./" or folder, "" } or { "" }
 end
 
 -- A closing Lua state unloads its libraries before it runs the finalizers that call into them.
@@ -46,13 +51,15 @@ local function keep_loaded(path)
 end
 
 local complaints = {}
-for _, path in ipairs(candidates()) do
-  local found, library = pcall(ffi.load, path)
-  if found then
-    keep_loaded(path)
-    return library
+for _, folder in ipairs(folders()) do
+  for _, file in ipairs(FILES) do
+    local found, library = pcall(ffi.load, folder .. file)
+    if found then
+      keep_loaded(folder .. file)
+      return library
+    end
+    complaints[#complaints + 1] = library
   end
-  complaints[#complaints + 1] = library
 end
 error(("cannot load %s: put it beside tagalong.lua, or set TAGALONG_LIB to its folder\n\t%s")
   :format(FILE, table.concat(complaints, "\n\t")), 0)

@@ -1,9 +1,10 @@
--- world.lua PROBE.wasm FIRST.wasm TRANSLATED.wasm BUNDLES LOCALE: a folder, and a locale whose decimal mark is a comma.
+-- world.lua PROBE.wasm FIRST.wasm TRANSLATED.wasm BUNDLES LOCALE VERSION
+-- BUNDLES is a folder that may be written to, and LOCALE has a comma for its decimal mark.
 
 local ffi = require("ffi")
 local tagalong = require("tagalong")
 
-local probe_path, first_path, translated_path, bundle_folder, locale = ...
+local probe_path, first_path, translated_path, bundle_folder, locale, version = ...
 assert(os.setlocale(locale), "there is no such locale")
 local probe = tagalong.open(probe_path)
 local tests = {}
@@ -173,6 +174,31 @@ end
 
 function tests.the_memory_limit_reaches_the_sandbox()
   fails("bad-component", function() tagalong.open(probe_path, { memory_bytes = 1 }):world() end)
+end
+
+function tests.the_version_is_the_commands()
+  equal(version, "tagalong " .. tagalong.version())
+end
+
+function tests.compiled_code_is_kept_only_while_there_is_a_cache()
+  local cache = bundle_folder .. "/cache"
+  local function is_empty()
+    local listing = assert(io.popen(("find '%s' -type f"):format(cache)))
+    local files = listing:read("*a")
+    listing:close()
+    return files == ""
+  end
+  tagalong.set_cache(cache)
+  tagalong.set_cache(nil)
+  tagalong.open(first_path)
+  equal(true, is_empty())
+  tagalong.set_cache(cache)
+  tagalong.open(first_path)
+  tagalong.set_cache(nil)
+  equal(false, is_empty())
+  fails("bad-argument", tagalong.set_cache, first_path)
+  fails("bad-argument", tagalong.set_cache, cache .. "\0")
+  fails("bad-argument", tagalong.set_cache, true)
 end
 
 function tests.handles_are_freed_in_any_order(world)
