@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "packs.h"
 #include "world.h"
 
 enum { SCENE_LEVEL = 2 };
@@ -95,7 +96,7 @@ static void destroy(void *data, void *instance) {
     (void)data;
     Node *node = instance;
     tagalong_world_free(node->world);
-    tagalong_pack_free(node->pack);
+    release_pack(node->pack);
     for (int index = 0; index < SETTING_COUNT; index++) drop(node->settings[index]);
     drop(node->self), drop(node->manifest), drop(node->shapes);
     drop(node->signals), drop(node->pending), drop(node->last_error);
@@ -197,8 +198,13 @@ static void end(void *data, int level) {
 #define FIND(result, name, parameters)                                                                                 \
     if (!(engine.name = (result(*) parameters)find(#name))) return false;
 
-__attribute__((visibility("default"))) bool tagalong_godot_init(AnyFunction (*find)(const char *), void *token,
-                                                                Initialization *initialization) {
+#ifdef _WIN32
+#define EXPORTED __declspec(dllexport)
+#else
+#define EXPORTED __attribute__((visibility("default")))
+#endif
+
+EXPORTED bool tagalong_godot_init(AnyFunction (*find)(const char *), void *token, Initialization *initialization) {
     ENGINE_FUNCTIONS(FIND)
     library = token;
     *initialization = (Initialization){SCENE_LEVEL, NULL, begin, end};

@@ -7,7 +7,8 @@ bool is_alive(uint64_t id) { return engine.object_get_instance_from_id(id) != NU
 static bool is_true(Variant answer) { return type_of(&answer) == BOOL && as_bool(&answer); }
 
 void add_signals(Node *node) {
-    Variant outcomes = field(&node->manifest, "outcomes"), classes = class_db(), class_name = string(CLASS_NAME);
+    Variant outcomes = field(&node->manifest, "outcomes");
+    Variant classes = singleton("ClassDB"), class_name = string(CLASS_NAME);
     Variant hyphen = string("-"), underscore = string("_");
     replace(&node->signals, empty(DICTIONARY));
     for (int64_t index = 0, count = size_of(&outcomes); index < count; index++) {

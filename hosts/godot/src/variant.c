@@ -175,8 +175,8 @@ Variant call_with(const Variant *self, const char *method, const Variant *const 
     return result;
 }
 
-Variant class_db(void) {
-    Bare name = string_name("ClassDB");
+Variant singleton(const char *class_name) {
+    Bare name = string_name(class_name);
     void *object = engine.global_get_singleton(&name);
     drop_bare(STRING_NAME, &name);
     return wrap(OBJECT, &object);

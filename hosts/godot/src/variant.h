@@ -50,7 +50,8 @@ Variant call_with(const Variant *self, const char *method, const Variant *const 
 #define CALL(self, method, ...)                                                                                        \
     call_with(self, method, (const Variant *[]){__VA_ARGS__},                                                          \
               sizeof((const Variant *[]){__VA_ARGS__}) / sizeof(Variant *))
-Variant class_db(void);
+// One of the engine's, such as ClassDB.
+Variant singleton(const char *class_name);
 
 int64_t size_of(const Variant *collection);
 Variant item(const Variant *array, int64_t index);

@@ -9,6 +9,7 @@
 
 #include "floats.h"
 #include "json.h"
+#include "packs.h"
 
 static Variant fail(Call *call, const char *code, const char *message) {
     replace(&call->error, empty(DICTIONARY));
@@ -22,7 +23,7 @@ static Variant fail_as_library(Call *call) { return fail(call, tagalong_error_co
 static bool has_failed(const Call *call) { return type_of(&call->error) != NIL; }
 
 static Variant read_file(const Variant *path) {
-    Variant classes = class_db(), class_name = string("FileAccess"), method = string("get_file_as_bytes");
+    Variant classes = singleton("ClassDB"), class_name = string("FileAccess"), method = string("get_file_as_bytes");
     Variant bytes = CALL(&classes, "class_call_static", &class_name, &method, path);
     drop(classes), drop(class_name), drop(method);
     return bytes;
@@ -64,8 +65,7 @@ static TagalongPack *compile(Call *call, const Variant *add_ons) {
     }
     TagalongPack *pack = NULL;
     if (!has_failed(call)) {
-        pack = add_ons ? tagalong_link(game.bytes, game.length, files, count, &options)
-                       : tagalong_pack_new(game.bytes, game.length, &options);
+        pack = acquire_pack(game, add_ons ? files : NULL, count, options);
         if (!pack) fail_as_library(call);
     }
     free(files);
@@ -73,11 +73,11 @@ static TagalongPack *compile(Call *call, const Variant *add_ons) {
     return pack;
 }
 
-// Takes the pack on if it `is_in_force`, and otherwise frees it.
+// Takes the pack on if it `is_in_force`, and otherwise lets it go.
 static Variant adopt(Call *call, TagalongPack *pack, bool is_in_force) {
     Node *node = call->node;
     if (!is_in_force) fail_as_library(call);
-    tagalong_pack_free(is_in_force ? node->pack : pack);
+    release_pack(is_in_force ? node->pack : pack);
     if (!is_in_force) return NULL_VARIANT;
     node->pack = pack;
     replace(&node->settings[PACK_PATH], copy(&call->args[0]));
@@ -264,6 +264,21 @@ static Variant from_json(Call *call) {
     return value;
 }
 
+static Variant version(Call *call) {
+    (void)call;
+    return string(tagalong_version());
+}
+
+static Variant set_cache(Call *call) {
+    Variant settings = singleton("ProjectSettings"), path = CALL(&settings, "globalize_path", &call->args[0]);
+    Buffer folder = {0};
+    append_string(&folder, &path);
+    bool worked = tagalong_set_cache(folder.length ? folder.bytes : NULL);
+    free(folder.bytes);
+    drop(settings), drop(path);
+    return worked ? boolean(true) : fail_as_library(call);
+}
+
 static Variant get_manifest(Call *call) { return copy(&call->node->manifest); }
 
 static Variant get_error(Call *call) { return copy(&call->node->last_error); }
@@ -308,6 +323,8 @@ const Method METHODS[] = {
     {"play", play, STRING, TAKES(1, {"line", STRING, NULL})},
     {"to_json", to_json, STRING, TAKES(1, {"value", NIL, NULL}), .kind = STATIC},
     {"from_json", from_json, NIL, TAKES(1, {"json", STRING, NULL}), .kind = STATIC},
+    {"version", version, STRING, .kind = STATIC},
+    {"set_cache", set_cache, BOOL, TAKES(1, {"folder", STRING, NULL}), .kind = STATIC},
     {"get_manifest", get_manifest, DICTIONARY, .kind = ACCESSOR},
     {"get_error", get_error, DICTIONARY, .kind = ACCESSOR},
     SETTING(PACK_PATH, "pack_path", STRING),

@@ -17,7 +17,7 @@ typedef struct {
     Variant self;
     uint64_t id;
     Variant settings[SETTING_COUNT];
-    // Both are NULL until a pack is opened.
+    // Both are NULL until a pack is opened. Other nodes may share the pack.
     TagalongPack *pack;
     TagalongWorld *world;
     Variant manifest, shapes;

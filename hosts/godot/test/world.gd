@@ -1,5 +1,5 @@
 extends SceneTree
-## world.gd PROBE.wasm SIGNALS.wasm TRANSLATED.wasm BUNDLES
+## world.gd PROBE.wasm SIGNALS.wasm TRANSLATED.wasm BUNDLES VERSION
 
 const GET := -4
 
@@ -157,6 +157,62 @@ func _test_saves_seeds_and_reloads() -> void:
 	root.remove_child(_world)
 	root.add_child(_world)
 	_equal(digest, _world.digest())
+
+
+func _test_the_version_is_the_commands() -> void:
+	_equal(OS.get_cmdline_user_args()[4], "tagalong " + TagalongWorld.version())
+
+
+func _file_count(folder: String) -> int:
+	var count := DirAccess.get_files_at(folder).size()
+	for inner in DirAccess.get_directories_at(folder):
+		count += _file_count(folder.path_join(inner))
+	return count
+
+
+## Whatever is compiled while a new cache is set leaves files there.
+func _compiles(work: Callable) -> bool:
+	var cache := "user://cache-%d" % randi()
+	_equal(true, TagalongWorld.set_cache(cache))
+	_equal(true, work.call())
+	_equal(true, TagalongWorld.set_cache(""))
+	return _file_count(cache) > 0
+
+
+func _test_nodes_share_a_pack_until_the_last_lets_it_go() -> void:
+	var first := TagalongWorld.new()
+	var second := TagalongWorld.new()
+	first.time_milliseconds = 4321
+	second.time_milliseconds = 4321
+	_equal(true, _compiles(first.open.bind(_signals)))
+	_equal(false, _compiles(second.open.bind(_signals)))
+	first.free()
+	_equal(true, second.restart())
+	_equal(false, _compiles(second.reload.bind(_signals)))
+	second.time_milliseconds = 4322
+	_equal(true, _compiles(second.reload.bind(_signals)))
+	second.time_milliseconds = 4321
+	_equal(true, _compiles(second.reload.bind(_signals)))
+	second.free()
+
+
+func _test_a_reload_sees_a_changed_file_and_other_nodes_keep_theirs() -> void:
+	var path := "user://changing.wasm"
+	var other := TagalongWorld.new()
+	DirAccess.copy_absolute(_signals, path)
+	_world.open(path)
+	other.open(path)
+	DirAccess.copy_absolute(_bundle.get_base_dir().path_join("edited.wasm"), path)
+	_equal(true, _world.reload(path))
+	_equal([3.0, 2.0], [_world.query("half", {whole = 4}), other.query("half", {whole = 4})])
+	other.free()
+
+
+func _test_a_file_is_no_cache() -> void:
+	Engine.print_error_messages = false
+	var worked := TagalongWorld.set_cache(_probe)
+	Engine.print_error_messages = true
+	_equal(false, worked)
 
 
 func _test_the_language_is_no_part_of_the_state_and_outlasts_it() -> void:
