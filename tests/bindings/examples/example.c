@@ -7,7 +7,7 @@ static AwkwardGame game;
 
 static void must(bool worked) {
     if (worked) return;
-    fprintf(stderr, "%s\n", game.error.message);
+    fprintf(stderr, "%s\n", game.error.code ? game.error.message : "a result is not as expected");
     exit(1);
 }
 
@@ -131,6 +131,32 @@ static void ask_questions(void) {
     printf("clash: %" PRId64 "\n", digits);
 }
 
+/* Enough reads and outcomes that every array grows. */
+static void play_a_frame(void) {
+    enum { READS = 100 };
+    const AwkwardActor ann = AWKWARD_ACTOR_ANN, bo = AWKWARD_ACTOR_BO;
+    int64_t absent = -1, hp[READS];
+    AwkwardText greeting;
+    awkward_begin_batch(&game);
+    awkward_queue_get_hp(&game, 999, &absent);
+    awkward_queue_query_greeting(&game, awkward_text("Bo"), &greeting);
+    for (int turn = 0; turn < READS; turn++) {
+        awkward_set_hp(&game, bo, turn);
+        awkward_send_deliver(&game, (AwkwardParcel){.amount = turn, .label = awkward_text("label")});
+        awkward_queue_get_hp(&game, bo, &hp[turn]);
+    }
+    must(awkward_end_batch(&game) && game.result_count == 2 + 3 * READS && game.outcome_count == READS);
+    must(absent == -1 && strcmp(game.results[0].error.code, "unknown-actor") == 0);
+    for (int turn = 0; turn < READS; turn++) {
+        AwkwardResult sent = game.results[3 + 3 * turn];
+        must(hp[turn] == turn && sent.outcome_count == 1 && sent.outcomes == &game.outcomes[turn]);
+        must(sent.outcomes->as.delivered.what.amount == turn);
+    }
+    /* Outside a batch it is made at once, and leaves the batch's answers alone. */
+    must(awkward_queue_get_hp(&game, bo, &absent) && absent == READS - 1 && strcmp(name_of(ann), "ann") == 0);
+    must(strcmp(greeting.bytes, "Hello, Bo") == 0);
+}
+
 int main(void) {
     TagalongPack *pack = read_pack("awkward.wasm"), *changed = read_pack("changed.wasm");
     uint64_t digest;
@@ -142,6 +168,7 @@ int main(void) {
     ask_questions();
     must(tagalong_digest(game.world, &digest));
     printf("digest: %016" PRIx64 "\n", digest);
+    play_a_frame();
     must(awkward_reload(&game, pack));
     show("reloaded", awkward_reload(&game, changed));
     awkward_close(&game);

@@ -4,6 +4,7 @@ from math import nan
 
 from awkward import (
     PACK_NAME,
+    Actor,
     Actors,
     Batch,
     Chimed,
@@ -58,6 +59,23 @@ def show_same(x: float | None) -> None:
     print("same:", or_code(lambda: game.query(Queries.same(x))) or "none")
 
 
+def play_frames(game: Game) -> None:
+    ann, bo = Actors.ANN, Actors.BO
+    batch = Batch().set(State.hp(bo), 20).tag(bo, Tag.PARTY).untag(ann, Tag.PARTY)
+    absent = batch.get(State.hp(Actor(999)))
+    batch.send(Events.heal(ann, bo, amount=5)).advance(10).spawn("cy", like=ann)
+    hp, members, none = batch.get(State.hp(bo)), batch.query(Queries.members()), batch.query(Queries.same())
+    replies = game.run_frame(batch.advance(10))
+    assert replies.outcomes == [Chimed(), Chimed()]
+    assert (replies.answer(hp), replies.answer(members), replies.answer(none)) == (25, [bo], None)
+    assert (list(replies.errors), or_code(lambda: replies.answer(absent))) == ([3], "unknown-actor")
+
+    batch.clear()
+    batch.query(Queries.greeting("Bo"))
+    assert game.run(batch.despawn(game.actor("cy")).advance(10)) == [[], [], [Chimed()]]
+    assert or_code(lambda: game.run_frame(batch).answer(hp)) == "bad-argument"
+
+
 print("pack:", PACK_NAME)
 print("changed pack:", or_code(lambda: Game(changed.world(7))))
 
@@ -101,6 +119,8 @@ for x in (2.5, None, nan):
     show_same(x)
 print("clash:", game.query(Queries.digits(max_hp=1, max_hp_=2, type=3)))
 print(f"digest: {game.world.digest():016x}")
+
+play_frames(Game(pack.world(7)))
 
 game.world.reload(changed)
 show("reloaded", lambda: game.send(Events.summon()))

@@ -28,6 +28,29 @@ function orCode(call: () => string): string {
   }
 }
 
+function expect(found: unknown, wanted: unknown): void {
+  if (JSON.stringify(found) !== JSON.stringify(wanted)) throw new Error(`a frame gave ${JSON.stringify(found)}`);
+}
+
+function playFrames(game: Game): void {
+  const { ann, bo } = actors;
+  const batch = new Batch().set(state.hp({ actor: bo }), 20).tag(bo, "party").untag(ann, "party");
+  const absent = batch.get(state.hp({ actor: 999 as Actor }));
+  batch.send(events.heal({ self: ann, whom: bo, amount: 5 })).advance(10).spawn("cy", ann);
+  const hp = batch.get(state.hp({ actor: bo }));
+  const members = batch.query(queries.members());
+  const none = batch.query(queries.same());
+  const replies = game.runFrame(batch.advance(10));
+  expect(replies.outcomes, [{ name: "chimed" }, { name: "chimed" }]);
+  expect([replies.answer(hp), replies.answer(members), replies.answer(none)], [25, [bo], null]);
+  expect([[...replies.errors.keys()], orCode(() => String(replies.answer(absent)))], [[3], "unknown-actor"]);
+
+  batch.clear();
+  batch.query(queries.greeting({ whom: "Bo" }));
+  expect(game.run(batch.despawn(game.actor("cy")).advance(10)), [[], [], [{ name: "chimed" }]]);
+  expect(orCode(() => String(game.runFrame(batch).answer(hp))), "bad-argument");
+}
+
 export function play(pack: Pack, changed: Pack): void {
   console.log("pack:", PACK_NAME);
   console.log("changed pack:", orCode(() => new Game(changed.world(7)).world.manifest.hash));
@@ -81,6 +104,8 @@ export function play(pack: Pack, changed: Pack): void {
   for (const x of [2.5, null, NaN]) console.log("same:", orCode(() => String(game.query(queries.same({ x })) ?? "none")));
   console.log("clash:", game.query(queries.digits({ maxHp: 1, maxHp_: 2, type: 3 })).toString());
   console.log("digest:", game.world.digest().toString(16).padStart(16, "0"));
+
+  playFrames(new Game(pack.world(7)));
 
   game.world.reload(changed);
   show("reloaded", () => game.send(events.summon()));
