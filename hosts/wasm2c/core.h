@@ -117,6 +117,10 @@ static inline void enter_default_float_mode(CallerState *caller) {
     caller->trap_handler = g_wasm_rt_jmp_buf;
     fegetenv(&caller->mode);
     fesetenv(FE_DFL_ENV);
+#if defined(__x86_64__) || defined(_M_X64)
+    // In mingw-w64, the call above resets only the x87 unit.
+    _mm_setcsr(0x1f80);
+#endif
 }
 
 static inline void restore_caller_state(const CallerState *caller) {
