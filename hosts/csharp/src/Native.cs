@@ -1,5 +1,6 @@
 using System;
 using System.Runtime.InteropServices;
+using System.Text;
 
 namespace Tagalong
 {
@@ -8,6 +9,7 @@ namespace Tagalong
     {
         private const string Library = "tagalong";
         private const CallingConvention C = CallingConvention.Cdecl;
+        private static readonly UTF8Encoding StrictUtf8 = new UTF8Encoding(false, true);
 
         [StructLayout(LayoutKind.Sequential)]
         internal struct Options
@@ -64,6 +66,21 @@ namespace Tagalong
 
         internal static string Text(IntPtr text) => Marshal.PtrToStringUTF8(Require(text));
 
+        internal static byte[] ToCText(string text)
+        {
+            try
+            {
+                return StrictUtf8.GetBytes(text + "\0");
+            }
+            catch (EncoderFallbackException)
+            {
+                throw TagalongException.BadArgument("the text holds half of a surrogate pair");
+            }
+        }
+
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern IntPtr tagalong_version();
+
         [DllImport(Library, CallingConvention = C)]
         private static extern IntPtr tagalong_error_code();
 
@@ -108,6 +125,10 @@ namespace Tagalong
         internal static extern IntPtr tagalong_save(WorldHandle world, out UIntPtr length);
 
         // C's bool is one byte, where the marshaller would read four.
+        [DllImport(Library, CallingConvention = C)]
+        [return: MarshalAs(UnmanagedType.I1)]
+        internal static extern bool tagalong_set_cache(byte[] folder);
+
         [DllImport(Library, CallingConvention = C)]
         [return: MarshalAs(UnmanagedType.I1)]
         internal static extern bool tagalong_load(WorldHandle world, byte[] save, UIntPtr length);

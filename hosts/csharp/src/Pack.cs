@@ -5,19 +5,6 @@ using System.Runtime.InteropServices;
 
 namespace Tagalong
 {
-    /// <summary>The sandbox's limits. One that is left at 0 takes its default.</summary>
-    public sealed class PackOptions
-    {
-        /// <summary>For each world.</summary>
-        public ulong MemoryBytes { get; set; }
-
-        /// <summary>For each call. A world that runs past it is lost.</summary>
-        public uint TimeMilliseconds { get; set; }
-
-        /// <summary>Interprets the pack, for platforms that forbid making machine code at run time.</summary>
-        public bool NoJit { get; set; }
-    }
-
     /// <summary>Rules made by <c>tagalong build</c>, compiled once for all of their worlds. Threads may share a pack.</summary>
     public sealed class Pack : IDisposable
     {
@@ -34,7 +21,20 @@ namespace Tagalong
         /// <summary>What the pack declares.</summary>
         public Manifest Manifest { get; }
 
+        /// <summary>The version of the libtagalong that is loaded, such as <c>0.1.0</c>.</summary>
+        public static string HostVersion => Native.Text(Native.tagalong_version());
+
         internal Native.PackHandle Handle { get; }
+
+        /// <summary>
+        /// Keeps the machine code of packs that this process loads from now on in a folder, or with null, nowhere. That code
+        /// is run without checks, so only this user may be able to write there.
+        /// </summary>
+        public static void SetCache(string folder)
+        {
+            if (folder != null && folder.Contains('\0')) throw TagalongException.BadArgument("the folder's name holds a zero byte");
+            Native.Require(Native.tagalong_set_cache(folder == null ? null : Native.ToCText(folder)));
+        }
 
         /// <summary>Compiles a <c>.wasm</c> file.</summary>
         public static Pack FromFile(string path, PackOptions options = null) => new Pack(File.ReadAllBytes(path), options);

@@ -1,26 +1,21 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
-using System.Runtime.InteropServices;
-using System.Text;
 
 namespace Tagalong
 {
     /// <summary>
-    /// One running game, made by <see cref="Tagalong.Pack.CreateWorld"/>. A call that fails throws a
+    /// One running game, made by a pack's <c>CreateWorld</c>. A call that fails throws a
     /// <see cref="TagalongException"/> and changes nothing. Calls from several threads take turns.
     /// </summary>
     public sealed class World : IDisposable
     {
-        private static readonly UTF8Encoding StrictUtf8 = new UTF8Encoding(false, true);
-
-        // An answer lives in the native world, so it is copied out under a lock on this, which also keeps it from the finalizer.
-        private readonly Native.WorldHandle handle;
+        // An answer lives in the instance, so it is copied out under a lock on this, which also keeps it from the finalizer.
+        private readonly Instance instance;
 
         internal World(Pack pack, ulong seed)
         {
-            handle = Native.tagalong_world_new(pack.Handle, seed);
-            Native.Require(!handle.IsInvalid);
+            instance = new Instance(pack, seed);
             Pack = pack;
         }
 
@@ -74,7 +69,9 @@ namespace Tagalong
         public double[] Run(double[] calls)
         {
             if (calls == null) throw new ArgumentNullException(nameof(calls));
-            lock (handle) return Reply(Native.tagalong_run(handle, calls, (UIntPtr)calls.Length, out var count), count);
+            var reply = Array.Empty<double>();
+            lock (instance) instance.Run(calls, calls.Length, ref reply);
+            return reply;
         }
 
         /// <summary>
@@ -83,7 +80,7 @@ namespace Tagalong
         /// </summary>
         public double[] Run(double[] calls, string packHash)
         {
-            lock (handle)
+            lock (instance)
             {
                 if (Pack.Manifest.Hash != packHash) throw new TagalongException("wrong-pack", "these calls were made for a pack with other names or types");
                 return Run(calls);
@@ -96,62 +93,60 @@ namespace Tagalong
         /// </summary>
         public double[] RunAs(byte[] description, double[] calls)
         {
+            if (calls == null) throw new ArgumentNullException(nameof(calls));
+            var reply = Array.Empty<double>();
+            RunAs(description, calls, calls.Length, ref reply);
+            return reply;
+        }
+
+        /// <summary>
+        /// As <see cref="RunAs(byte[], double[])"/>, on the first <paramref name="count"/> numbers. It gives the length of the
+        /// reply, and replaces <paramref name="reply"/> only if that is null or too short for it.
+        /// </summary>
+        public int RunAs(byte[] description, double[] calls, int count, ref double[] reply)
+        {
             if (description == null) throw new ArgumentNullException(nameof(description));
             if (calls == null) throw new ArgumentNullException(nameof(calls));
-            lock (handle)
-                return Reply(Native.tagalong_run_as(handle, description, (UIntPtr)description.Length, calls, (UIntPtr)calls.Length, out var count), count);
+            if (count < 0 || count > calls.Length) throw new ArgumentOutOfRangeException(nameof(count));
+            lock (instance) return instance.RunAs(description, calls, count, ref reply);
         }
 
         /// <summary>For typed bindings: the name of a member that they lack, from how far past their members it is. Null if there is none.</summary>
-        public static string UnknownMember(int number) => number < 0 ? null : Marshal.PtrToStringUTF8(Native.tagalong_unknown_member((UIntPtr)number));
+        public static string UnknownMember(int number) => number < 0 ? null : Instance.UnknownMember(number);
 
         /// <summary>The whole state, keyed by name so that it outlives edits to the rules.</summary>
         public byte[] Save()
         {
-            lock (handle)
-            {
-                var start = Native.Require(Native.tagalong_save(handle, out var length));
-                var save = new byte[(int)length];
-                Marshal.Copy(start, save, 0, save.Length);
-                return save;
-            }
+            lock (instance) return instance.Save();
         }
 
         /// <summary>A save that is refused leaves the world as it was.</summary>
         public void Load(byte[] save)
         {
             if (save == null) throw new ArgumentNullException(nameof(save));
-            lock (handle) Native.Require(Native.tagalong_load(handle, save, (UIntPtr)save.Length));
+            lock (instance) instance.Load(save);
         }
 
         /// <summary>Loads a save that <see cref="Load"/> refuses with <c>missing-add-on</c>. Gives what went, such as <c>actor nyx::nyx</c>.</summary>
         public IReadOnlyList<string> LoadDroppingMissing(byte[] save)
         {
             if (save == null) throw new ArgumentNullException(nameof(save));
-            string dropped;
-            lock (handle) dropped = Native.Text(Native.tagalong_load_dropping_missing(handle, save, (UIntPtr)save.Length));
-            return Value.Parse(dropped).Items.Select(item => (string)item).ToArray();
+            lock (instance) return instance.LoadDroppingMissing(save).Items.Select(item => (string)item).ToArray();
         }
 
         /// <summary>A hash of the whole state, equal on every host that made the same calls.</summary>
         public ulong Digest()
         {
-            lock (handle)
-            {
-                Native.Require(Native.tagalong_digest(handle, out var digest));
-                return digest;
-            }
+            lock (instance) return instance.Digest();
         }
 
         /// <summary>Goes on under other rules, as if saved and loaded. If they cannot take the state, the old rules stay.</summary>
         public void Reload(Pack pack)
         {
             if (pack == null) throw new ArgumentNullException(nameof(pack));
-            // Mono's marshaller would throw this too, but keep its hold on the world, which could then never be freed.
-            if (pack.Handle.IsClosed) throw new ObjectDisposedException(nameof(pack));
-            lock (handle)
+            lock (instance)
             {
-                Native.Require(Native.tagalong_reload(handle, pack.Handle));
+                instance.Reload(pack);
                 Pack = pack;
             }
         }
@@ -160,42 +155,26 @@ namespace Tagalong
         public string Play(string line)
         {
             if (line == null) throw new ArgumentNullException(nameof(line));
-            var call = ToCText(line);
-            lock (handle) return Native.Text(Native.tagalong_play(handle, call));
+            lock (instance) return instance.Play(line);
         }
 
-        /// <summary>Frees the native world now. Later calls throw <see cref="ObjectDisposedException"/>.</summary>
+        /// <summary>Frees its memory now. Later calls throw <see cref="ObjectDisposedException"/>.</summary>
         public void Dispose()
         {
-            lock (handle) handle.Dispose();
+            lock (instance) instance.Dispose();
         }
 
-        private static double[] Reply(IntPtr start, UIntPtr count)
+        /// <summary>An empty buffer gets the exact length, and one that has been outgrown gets room to spare.</summary>
+        internal static void MakeRoom(ref double[] reply, int count)
         {
-            Native.Require(start);
-            var reply = new double[(int)count];
-            Marshal.Copy(start, reply, 0, reply.Length);
-            return reply;
-        }
-
-        private static byte[] ToCText(string line)
-        {
-            if (line.Contains('\0')) throw new TagalongException("bad-script-line", "this line is not JSON: it holds a zero byte");
-            try
-            {
-                return StrictUtf8.GetBytes(line + "\0");
-            }
-            catch (EncoderFallbackException)
-            {
-                throw TagalongException.BadArgument("the text holds half of a surrogate pair");
-            }
+            if (reply == null || reply.Length < count) reply = new double[Math.Max(count, 2 * (reply?.Length ?? 0))];
         }
 
         private Value Call(Fields call)
         {
             try
             {
-                return Value.Parse(Play(JsonWriter.Write(call)));
+                lock (instance) return instance.Call(call);
             }
             catch (TagalongException error) when (error.Code == "bad-script-line")
             {

@@ -216,6 +216,26 @@ internal sealed class Tests
     public void TheMemoryLimitReachesTheSandbox(World world) =>
         Fails("bad-component", () => Pack.FromFile(probePath, new PackOptions { MemoryBytes = 1 }).CreateWorld());
 
+    public void CompiledCodeIsKeptOnlyWhileThereIsACache(World world)
+    {
+        var folder = Path.Combine(bundleFolder, "cache-é-" + Guid.NewGuid());
+        Func<int> files = () => Directory.GetFiles(folder, "*", SearchOption.AllDirectories).Count(file => Path.GetExtension(file) == "");
+        Pack.SetCache(folder);
+        Pack.FromFile(probePath).Dispose();
+        Pack.SetCache(null);
+        var kept = files();
+        Pack.FromFile(firstPath).Dispose();
+        Equal(true, kept > 0);
+        Equal(kept, files());
+        Fails("bad-argument", () => Pack.SetCache("a\0b"));
+    }
+
+    public void TheLibraryIsOfThePackagesVersion(World world)
+    {
+        var project = File.ReadAllText(Environment.GetEnvironmentVariable("PROJECT"));
+        Equal(true, project.Contains($"<Version>{Pack.HostVersion}</Version>"));
+    }
+
     public void HandlesAreFreedInAnyOrder(World world)
     {
         var pack = Pack.FromFile(probePath);

@@ -15,11 +15,11 @@ internal static class Player
     /// <summary>The conformance suite may ask for a floating-point mode.</summary>
     private static readonly string Mode = Environment.GetEnvironmentVariable("FLOAT_MODE");
 
-    internal static void Play(string packPath, string scriptPath)
+    internal static void Play(Func<Pack> load, string scriptPath)
     {
         var lines = File.ReadAllText(scriptPath).Split('\n');
         FloatMode.Enter(Mode);
-        using (var pack = Pack.FromFile(packPath))
+        using (var pack = load())
         using (World world = pack.CreateWorld(), proofreader = pack.CreateWorld())
         using (var output = new StreamWriter(Console.OpenStandardOutput(), new UTF8Encoding(false)))
         {
@@ -120,7 +120,7 @@ internal static class Player
     {
         if (number % 1 == 0 && Math.Abs(number) <= LargestInt) return ((long)number).ToString(Plain);
         if (number < 0) return "-" + Show(-number);
-        var parts = number.ToString("R", Plain).Split('E');
+        var parts = ((Value)number).ToJson().Split('E');
         var digits = parts[0].Replace(".", "").TrimStart('0');
         var decimals = parts[0].Split('.').ElementAtOrDefault(1)?.Length ?? 0;
         var power = digits.Length - 1 - decimals + int.Parse(parts.ElementAtOrDefault(1) ?? "0", Plain);

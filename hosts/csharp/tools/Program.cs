@@ -8,7 +8,7 @@ internal static class Program
     {
         try
         {
-            if (words.Length == 3 && words[0] == "play") Player.Play(words[1], words[2]);
+            if (words.Length == 3 && words[0] == "play") Player.Play(() => Pack.FromFile(words[1]), words[2]);
             else if (words.Length == 2 && words[0] == "bench") Bench.Run(words[1]);
             else if (words.Length == 2 && words[0] == "collect") Collecting.Run(words[1]);
             else if (words.Length == 5 && words[0] == "test") return new Tests(words[1], words[2], words[3], words[4]).Run() ? 0 : 1;
