@@ -35,7 +35,7 @@ static Decimal rounded(double magnitude, int count) {
     return decimal;
 }
 
-// Rounds to the fewest digits that read back as the same number.
+// Rounds to the fewest digits that read back as the same number. For a few powers of two, libtagalong has one fewer.
 static Decimal shortest(double magnitude) {
     // Any shorter spelling of a normal number is its first `DBL_DIG` digits without their trailing zeros.
     int count = magnitude < DBL_MIN ? 1 : DBL_DIG;
