@@ -79,7 +79,7 @@ impl Start {
             if self.drop_missing { world.load_dropping_missing(&save) } else { world.load(&save).map(|()| Vec::new()) };
         let with_advice = |error: Error| match error.code.as_str() {
             "missing-add-on" => Error {
-                message: format!("{error}; give it by `--with`, or lose its part by `--drop-missing`"),
+                message: format!("{error}; give what is missing by `--with`, or lose its part by `--drop-missing`"),
                 ..error
             },
             _ => error,

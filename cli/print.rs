@@ -80,7 +80,9 @@ impl Printer {
                 .iter()
                 .try_for_each(|diagnostic| self.say(String::new, diagnostic_json(files, sources, diagnostic)));
         }
-        let has_colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+        let has_colour = io::stderr().is_terminal()
+            && std::env::var_os("NO_COLOR").is_none()
+            && anstyle_query::windows::enable_ansi_colors() != Some(false);
         for diagnostic in diagnostics.iter().take(MOST_DRAWN) {
             writeln!(io::stderr(), "{}", self.inert(files.draw(sources, diagnostic, has_colour)))?;
             let Diagnostic { code, span, message, help, .. } = diagnostic;

@@ -24,6 +24,16 @@ pub mod mark {
     pub const LIST: u8 = 8;
     pub const RECORD: u8 = 9;
     pub const TEXT_WITH_RECIPE: u8 = 10;
+    /// Only with add-ons, whose fields start as their enum's first member.
+    pub const FIRST_MEMBER: u8 = 11;
+}
+
+/// Where a value came from.
+pub mod origin {
+    pub const START: u64 = 0;
+    pub const PLAYED: u64 = 1;
+    /// Only with add-ons: play wrote it, and it is what it started as.
+    pub const UNCHANGED: u64 = 2;
 }
 
 /// How a world stands with a patch.

@@ -3,15 +3,19 @@
 
 mod barks;
 mod campaigns;
+mod crowds;
 mod decision;
 mod effects;
+mod frame;
 mod guild;
+mod linking;
 mod party;
 mod peers;
 mod race;
 mod scaling;
 mod shipped;
 mod stream;
+mod studio;
 
 use std::path::{Path, PathBuf};
 
@@ -35,7 +39,12 @@ fn rules(relative: &str, options: Options) -> Result<Rules> {
 
 fn main() -> Result<()> {
     let wanted: Vec<String> = std::env::args().skip(1).collect();
-    let parts: [Part; 13] = [
+    if let [first, path] = &wanted[..]
+        && first == studio::LOAD_ONLY
+    {
+        return studio::load_only(path);
+    }
+    let parts: [Part; 17] = [
         ("party", party::batched),
         ("single", party::single),
         ("no-jit", party::without_a_jit),
@@ -44,6 +53,10 @@ fn main() -> Result<()> {
         ("effects", effects::run),
         ("barks", barks::run),
         ("campaigns", campaigns::run),
+        ("frame", frame::run),
+        ("studio", studio::run),
+        ("linking", linking::run),
+        ("crowds", crowds::run),
         ("fantasy", shipped::fantasy),
         ("island", shipped::island),
         ("scaling", scaling::events),

@@ -32,7 +32,7 @@ fn party_with(groups: usize) -> Result<(MemoryFiles, String)> {
     Ok((files, text))
 }
 
-fn build(files: &MemoryFiles) -> Result<Vec<u8>> {
+pub fn build(files: &MemoryFiles) -> Result<Vec<u8>> {
     let compilation = compile(files, Options::default());
     compilation.output.map(|output| output.component).with_context(|| format!("{:?}", compilation.diagnostics.first()))
 }

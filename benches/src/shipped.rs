@@ -6,10 +6,10 @@ use anyhow::{Context, Result, ensure};
 use tagalong_compiler::Options;
 use tagalong_runtime::Pack;
 use tagalong_runtime::packed::Batch;
-use tagalong_runtime::script::Call;
 use tagalong_sim::Plan;
 
 use crate::race::{best_times, ratio};
+use crate::stream;
 
 const WORLDS: usize = 10_000;
 const RUNS: u64 = 10_000;
@@ -17,42 +17,16 @@ const STEPS: u64 = 1000;
 /// The runs whose calls are kept, to be replayed in turn as often as the simulation has runs.
 const RECORDED: u64 = 100;
 
-fn resident_kilobytes() -> Result<f64> {
+/// `measure` starts a line of the process's status.
+pub fn memory_kilobytes(measure: &str) -> Result<f64> {
     let status = std::fs::read_to_string("/proc/self/status")?;
     Ok(status
         .lines()
-        .find_map(|line| line.strip_prefix("VmRSS:"))
-        .context("no VmRSS")?
+        .find_map(|line| line.strip_prefix(measure))
+        .context("no such measure")?
         .trim_end_matches("kB")
         .trim()
         .parse()?)
-}
-
-/// A playstyle of fantasy passes only ints, actors and members.
-fn pack_calls(pack: &Pack, calls: &[Call]) -> Result<Batch> {
-    let (manifest, mut batch) = (pack.manifest(), Batch::default());
-    for call in calls {
-        match call {
-            Call::Advance(ticks) => batch.advance(*ticks),
-            Call::Send(name, args) => {
-                let id = manifest.event_id(name).context("no such event")?;
-                let number = |field: &tagalong_runtime::manifest::Field| {
-                    let position = |name: &str| {
-                        manifest
-                            .members(field.ty.trim_end_matches('?'))
-                            .map_or(manifest.actor_id(name), |members| members.iter().position(|member| member == name))
-                    };
-                    args[&field.name]
-                        .as_f64()
-                        .or(args[&field.name].as_str().and_then(position).map(|id| id as f64))
-                        .unwrap_or(f64::NAN)
-                };
-                batch.send(id, &manifest.events[id].fields.iter().map(number).collect::<Vec<_>>())
-            }
-            other => anyhow::bail!("cannot pack {other:?}"),
-        };
-    }
-    Ok(batch)
 }
 
 pub fn fantasy() -> Result<()> {
@@ -64,21 +38,21 @@ pub fn fantasy() -> Result<()> {
     let style = measured.output.as_ref().and_then(|output| output.playstyles.first()).context("no playstyle")?;
     let runs =
         (0..RECORDED).map(|seed| tagalong_sim::calls(&measured, style, seed, STEPS)).collect::<Result<Vec<_>>>()?;
-    let batches = runs.iter().map(|calls| pack_calls(&shipped.pack, calls)).collect::<Result<Vec<_>>>()?;
+    let batches = runs.iter().map(|calls| stream::packed(shipped.manifest(), calls)).collect::<Result<Vec<_>>>()?;
     println!(
         "\n(d) packs/fantasy, played as `{}`\n  the component: {:.1} KB",
         style.name,
         component.len() as f64 / 1000.0
     );
 
-    let (before, mut worlds) = (resident_kilobytes()?, Vec::new());
+    let (before, mut worlds) = (memory_kilobytes("VmRSS:")?, Vec::new());
     for index in 0..WORLDS {
         let world = worlds.push_mut(shipped.pack.world(0)?);
         runs[index % runs.len()].iter().take(100).for_each(|call| drop(world.play(call)));
     }
     println!(
         "  resident for each of 10,000 worlds, after 100 calls: {:.0} KB",
-        (resident_kilobytes()? - before) * 1.024 / WORLDS as f64
+        (memory_kilobytes("VmRSS:")? - before) * 1.024 / WORLDS as f64
     );
     drop(worlds);
 

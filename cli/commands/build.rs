@@ -21,6 +21,10 @@ pub struct Build {
     #[arg(long)]
     core: bool,
 
+    /// Leave out the `///` notes and the names of the files, which may hold spoilers.
+    #[arg(long)]
+    strip: bool,
+
     /// Write this instead of WebAssembly. Without `--output`, it is printed.
     #[arg(long, conflicts_with = "core")]
     emit: Option<Emit>,
@@ -38,8 +42,10 @@ impl Build {
     }
 
     fn build(&self, files: &PackFiles, printer: Printer) -> Result<bool> {
-        let compilation =
-            tagalong_compiler::compile(files, Options { with_ir: self.emit.is_some(), ..Options::default() });
+        let compilation = tagalong_compiler::compile(
+            files,
+            Options { with_ir: self.emit.is_some(), strip: self.strip, ..Options::default() },
+        );
         let (true, Some(output)) = (self.sources.accepts(files, &compilation, printer)?, &compilation.output) else {
             return Ok(false);
         };

@@ -7,6 +7,7 @@ mod bundle;
 mod check;
 mod eject;
 mod explain;
+mod export;
 mod fmt;
 mod inspect;
 mod new;
@@ -55,6 +56,8 @@ pub enum Command {
     Text(text::Text),
     /// Compile a pack to a WebAssembly component.
     Build(build::Build),
+    /// Write a pack as source code, for Unity, consoles and other builds that load no WebAssembly.
+    Export(export::Export),
     /// Put a game or an add-on in one file, to be linked on the player's machine.
     Bundle(bundle::Bundle),
     /// Copy a built-in library into a pack, to change it there.
@@ -91,6 +94,7 @@ impl Command {
             Self::Replay(replay) => replay.run(printer),
             Self::Text(text) => text.run(printer),
             Self::Build(build) => build.run(printer),
+            Self::Export(export) => export.run(printer),
             Self::Bundle(bundle) => bundle.run(printer),
             Self::Eject(eject) => eject.run(printer),
             Self::Inspect(inspect) => inspect.run(printer),

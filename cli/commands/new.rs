@@ -33,7 +33,8 @@ impl New {
                 .write_all(STARTER.replacen("NAME", &if is_bare { name } else { quoted(&name) }, 1).as_bytes())
         };
         write().with_context(|| format!("cannot write `{}`", path.display()))?;
-        let folder = shlex::try_quote(&folder)?;
+        // A Windows prompt knows only double quotes, and a name there cannot hold one.
+        let folder = if cfg!(windows) { format!("\"{folder}\"").into() } else { shlex::try_quote(&folder)? };
         let text = || format!("Wrote {}. Next:\n  tagalong test {folder}\n  tagalong play {folder}", path.display());
         printer.say(text, json!({"created": path.display().to_string()})).map(|()| true)
     }

@@ -190,6 +190,10 @@ impl Diagnostic {
 /// The name that `written` is most likely a slip for.
 pub fn nearest<'a>(written: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let plain = |name: &str| name.to_lowercase().replace(['_', ' '], "-");
+    let names: Vec<&str> = names.into_iter().collect();
+    if let Some(prefixed) = names.iter().find(|name| **name != written && crate::packs::bare(name) == written) {
+        return Some(prefixed);
+    }
     let (written, allowed) = (plain(written), (written.chars().count() / 3).clamp(1, 4));
     let close_in_length = names.into_iter().filter(|name| name.len().abs_diff(written.len()) <= allowed * 4);
     let distances = close_in_length.map(|name| (strsim::osa_distance(&written, &plain(name)), name));
@@ -234,6 +238,10 @@ impl Diagnostics {
 
     pub fn retain(&mut self, keep: impl FnMut(&Diagnostic) -> bool) {
         self.list.retain(keep);
+    }
+
+    pub fn truncate(&mut self, kept: usize) {
+        self.list.truncate(kept);
     }
 
     /// Drops those with these codes, after the first `kept`.

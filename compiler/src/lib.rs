@@ -85,6 +85,8 @@ pub struct Options<'a> {
     pub texts_only: bool,
     /// Also gives the IR as text.
     pub with_ir: bool,
+    /// Leaves the docs and the names of the files out of what is built.
+    pub strip: bool,
     /// Released packs, whose saves and hosts this one should go on serving.
     pub against: &'a [Manifest],
 }
@@ -147,7 +149,7 @@ fn run_phases(
     let mut reader = resolve::Reader { sources, diagnostics, outline, doubtful: loaded.doubtful };
     let resolved = resolve::resolve(&loaded.nodes, files, &mut reader);
     let of_sheets = reader.diagnostics.len();
-    let pack = typing::check(&resolved, reader, options.texts_only);
+    let pack = typing::check(&resolved, reader, options);
     lints::errors(&pack, outline, sources, diagnostics);
     if resolved.lacks_members {
         diagnostics.withdraw(of_sheets, syntax::load::Gap::Anything.explains());
@@ -191,6 +193,7 @@ fn run_phases(
 
 fn build(lowered: Lowered, options: Options, sources: &Sources) -> Result<Output, emit::TooLarge> {
     let Lowered { mut program, scenarios, playstyles, points, mut trace } = lowered;
+    program.is_stripped = options.strip;
     let mut manifest = emit::manifest(&program);
     for signatures in [&mut manifest.events, &mut manifest.outcomes] {
         signatures.retain(|signature| !signature.name.starts_with(NOTE_PREFIX));

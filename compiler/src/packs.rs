@@ -114,7 +114,7 @@ impl Packs {
     }
 
     /// How a pack's files write a full name, if they can.
-    pub(crate) fn spelling<'n>(&self, user: PackId, name: &'n str) -> Option<&'n str> {
+    pub fn spelling<'n>(&self, user: PackId, name: &'n str) -> Option<&'n str> {
         match self.owner(name) {
             owner if owner == user => Some(bare(name)),
             owner => self.sees(user, owner).then_some(name),

@@ -1,7 +1,7 @@
 //! `wit/pack.wit` as wasmtime sees it. Loading checks a component's types against these.
 
 use wasmtime::Store;
-use wasmtime::component::{ComponentNamedList, ComponentType, Instance, Lift, Lower, TypedFunc};
+use wasmtime::component::{ComponentNamedList, ComponentType, Instance, Lift, Lower, TypedFunc, WasmList};
 
 #[derive(ComponentType, Lift)]
 #[component(record)]
@@ -51,6 +51,9 @@ type Assignment = (String, Option<String>, Vec<GuestValue>, Vec<Field>);
 /// The name, whom it is like, its stats and its tags.
 type Newcomer = (String, Option<String>, Vec<Field>, Vec<String>);
 
+/// The bits of a packed reply's numbers, where they lie in the pack's memory.
+pub type GuestReply = WasmList<u64>;
+
 type ShortRequest = (f64, f64, f64, f64, f64, f64);
 
 pub struct Exports {
@@ -73,8 +76,8 @@ pub struct Exports {
     pub untag: Playing<(String, String)>,
     pub actors: Fallible<(Option<String>,), Vec<String>>,
     /// Shrinks to any shorter borrow when it is called.
-    pub run: Fallible<(&'static [f64],), Vec<f64>>,
-    pub run_short: Fallible<(u8, ShortRequest), Vec<f64>>,
+    pub run: Fallible<(&'static [f64],), GuestReply>,
+    pub run_short: Fallible<(u8, ShortRequest), GuestReply>,
 }
 
 struct Finder<'a, T: 'static> {
@@ -95,6 +98,12 @@ impl<T> Finder<'_, T> {
             .ok_or_else(|| wasmtime::format_err!("it is not a Tagalong pack: it lacks `{name}` in `{interface}`"))?;
         self.instance.get_typed_func(&mut *self.store, index)
     }
+}
+
+/// Wasmtime copies a list of floats into a new `Vec`, and lends only a list of integers as a slice.
+fn in_place<P: ComponentNamedList + Lower>(checked: Fallible<P, Vec<f64>>) -> Fallible<P, GuestReply> {
+    // SAFETY: the function's type has been checked, and `list<u64>` has the layout of `list<f64>`.
+    unsafe { TypedFunc::new_unchecked(*checked.func()) }
 }
 
 impl Exports {
@@ -118,8 +127,8 @@ impl Exports {
             tag: finder.find("named", "tag")?,
             untag: finder.find("named", "untag")?,
             actors: finder.find("named", "actors")?,
-            run: finder.find("packed", "run")?,
-            run_short: finder.find("packed", "run-short")?,
+            run: in_place(finder.find("packed", "run")?),
+            run_short: in_place(finder.find("packed", "run-short")?),
         })
     }
 }

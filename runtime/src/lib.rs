@@ -2,6 +2,7 @@
 //!
 //! A [`Pack`] is cheap to clone and can be shared between threads. Each [`World`] is one game.
 
+mod engine;
 mod error;
 mod exports;
 pub mod fit;

@@ -49,6 +49,9 @@ fn refusal(Compilation { diagnostics, sources, .. }: &Compilation) -> Error {
     let names: Vec<String> = suspects.iter().map(|add_on| format!("`{}`", add_on.name)).collect();
     let (code, headline) = match &names[..] {
         [] => ("bad-bundle", "the game's rules cannot be built".into()),
+        [only] if sources.packs.add_ons().count() > 1 => {
+            ("bad-add-on", format!("the add-on {only} does not work with this game and its other add-ons"))
+        }
         [only] => ("bad-add-on", format!("the add-on {only} does not work with this game")),
         _ => ("bad-add-on", format!("one of the add-ons {} does not work with this game", names.join(", "))),
     };

@@ -2,26 +2,26 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use tagalong_wit::manifest::Manifest;
-use wasmtime::component::{Component, ComponentNamedList, InstancePre, Lift, Linker, Lower, TypedFunc};
-use wasmtime::{Cache, CacheConfig, Config, Engine, Store, StoreLimits, StoreLimitsBuilder};
+use wasmtime::component::{ComponentNamedList, InstancePre, Lift, Linker, Lower, TypedFunc};
+use wasmtime::{Store, StoreLimits, StoreLimitsBuilder};
 
+use crate::engine::{CLOCK_TICK, Engine};
 use crate::exports::Exports;
 use crate::fit::{Fit, HASH_BYTES};
 use crate::shortcut::Ids;
 use crate::stack::apart;
 use crate::{Error, Result, World};
 
-const CLOCK_TICK: Duration = Duration::from_millis(50);
-
 /// The sandbox's limits. The defaults are above anything that a pack's own limits let it use.
 #[derive(Clone, Debug)]
 pub struct Options {
     pub component_bytes: usize,
-    /// For each world, and for each result that it returns.
+    /// For each world, and for each result that it returns. Below the default, a world reserves no more address space
+    /// than this, and checks its bounds in code.
     pub memory_bytes: usize,
     /// For each call. A world that runs past it is lost.
     pub time: Duration,
@@ -48,6 +48,7 @@ impl Default for Options {
 pub struct Pack(Arc<Loaded>);
 
 struct Loaded {
+    engine: Arc<Engine>,
     prepared: InstancePre<StoreLimits>,
     options: Options,
     manifest: Manifest,
@@ -66,30 +67,29 @@ impl Pack {
     }
 
     fn compile(component: &[u8], options: Options) -> Result<Self> {
-        static SHARED: LazyLock<Result<Engine>> = LazyLock::new(|| engine(&Options::default()));
         if component.len() > options.component_bytes {
             return Err(Error::bad_component(format!(
                 "the component is larger than {} bytes",
                 options.component_bytes
             )));
         }
-        let engine = if options.cache.is_some() || options.no_jit { engine(&options) } else { SHARED.clone() }?;
+        let engine = Engine::for_options(&options)?;
         let unusable = |error: wasmtime::Error| {
             Error::bad_component(format!("this is not a WebAssembly component: {}", error.root_cause()))
         };
-        let component = Component::from_binary(&engine, component).map_err(unusable)?;
-        if let Some((name, _)) = component.component_type().imports(&engine).next() {
+        let component = engine.compile(component)?.map_err(unusable)?;
+        if let Some((name, _)) = component.component_type().imports(&engine.wasmtime).next() {
             return Err(Error::bad_component(format!(
                 "the component asks to import `{name}`; a pack may import nothing"
             )));
         }
-        let prepared = Linker::new(&engine).instantiate_pre(&component).map_err(unusable)?;
+        let prepared = Linker::new(&engine.wasmtime).instantiate_pre(&component).map_err(unusable)?;
 
-        let mut sandbox = Sandbox::new(&prepared, &options)?;
+        let mut sandbox = Sandbox::new(&engine, &prepared, &options)?;
         let (manifest,) = sandbox.call(|exports| exports.manifest, ())?;
         let manifest = serde_json::from_str(&manifest)
             .map_err(|error| Error::bad_component(format!("the manifest is malformed: {error}")))?;
-        Ok(Self(Arc::new(Loaded { prepared, options, manifest, fits: Mutex::default(), ids: OnceLock::new() })))
+        Ok(Self(Arc::new(Loaded { engine, prepared, options, manifest, fits: Mutex::default(), ids: OnceLock::new() })))
     }
 
     pub fn manifest(&self) -> &Manifest {
@@ -125,40 +125,14 @@ impl Pack {
 
     /// Begins a new game.
     pub fn world(&self, seed: u64) -> Result<World> {
-        let sandbox = apart(|| Sandbox::new(&self.0.prepared, &self.0.options))??;
+        let sandbox = apart(|| Sandbox::new(&self.0.engine, &self.0.prepared, &self.0.options))??;
         World::start(self.clone(), sandbox, seed)
     }
 }
 
-fn engine(options: &Options) -> Result<Engine> {
-    let build = || {
-        let mut config = Config::new();
-        config
-            .epoch_interruption(true)
-            .wasm_multi_memory(false)
-            .wasm_memory64(false)
-            .wasm_relaxed_simd(false)
-            .table_lazy_init(false);
-        if options.no_jit {
-            config.target(if cfg!(target_pointer_width = "64") { "pulley64" } else { "pulley32" })?;
-        }
-        if let Some(folder) = &options.cache {
-            config.cache(Some(Cache::new(CacheConfig::new().with_directory(std::path::absolute(folder)?).clone())?));
-        }
-        let engine = Engine::new(&config)?;
-        let watched = engine.weak();
-        std::thread::Builder::new().name("tagalong-clock".into()).spawn(move || {
-            while watched.upgrade().inspect(Engine::increment_epoch).is_some() {
-                std::thread::sleep(CLOCK_TICK);
-            }
-        })?;
-        wasmtime::Result::<_>::Ok(engine)
-    };
-    build().map_err(|error| Error::new("engine", format!("cannot set up WebAssembly: {error:#}")))
-}
-
 /// One instance of the component.
 pub struct Sandbox {
+    engine: Arc<Engine>,
     store: Store<StoreLimits>,
     exports: Exports,
     ticks_per_call: u64,
@@ -167,7 +141,8 @@ pub struct Sandbox {
 }
 
 impl Sandbox {
-    fn new(prepared: &InstancePre<StoreLimits>, options: &Options) -> Result<Self> {
+    fn new(engine: &Arc<Engine>, prepared: &InstancePre<StoreLimits>, options: &Options) -> Result<Self> {
+        engine.keep_time()?;
         let limits = StoreLimitsBuilder::new()
             .memory_size(options.memory_bytes)
             .memories(1)
@@ -180,7 +155,13 @@ impl Sandbox {
         let ticks_per_call = options.time.div_duration_f64(CLOCK_TICK).ceil().min(u32::MAX.into()) as u64 + 1;
         store.set_epoch_deadline(ticks_per_call);
         let exports = prepared.instantiate(&mut store).and_then(|instance| Exports::of(&mut store, instance));
-        Ok(Self { exports: exports.map_err(|error| Error::from_engine(&error))?, store, ticks_per_call, fatal: None })
+        let exports = exports.map_err(|error| Error::from_engine(&error))?;
+        Ok(Self { engine: engine.clone(), exports, store, ticks_per_call, fatal: None })
+    }
+
+    /// The reply must be from this sandbox's last call.
+    pub fn read(&self, reply: &crate::exports::GuestReply) -> &[u64] {
+        reply.as_le_slice(&self.store)
     }
 
     pub fn exports(&self) -> &Exports {
@@ -195,6 +176,7 @@ impl Sandbox {
         if let Some(fatal) = &self.fatal {
             return Err(fatal.clone());
         }
+        self.engine.keep_time()?;
         self.store.set_epoch_deadline(self.ticks_per_call);
         apart(|| function(&self.exports).call(&mut self.store, params))?
             .map_err(|error| self.fatal.insert(Error::from_engine(&error)).clone())

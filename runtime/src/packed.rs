@@ -63,7 +63,7 @@ impl std::ops::Deref for Batch {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Reply(pub Vec<f64>);
 
 impl Reply {
@@ -131,9 +131,21 @@ impl<'a> Numbers<'a> {
     }
 
     pub fn text(&mut self) -> Result<String> {
+        let mut text = String::new();
+        self.text_into(&mut text)?;
+        Ok(text)
+    }
+
+    /// Replaces `text`, and uses its buffer again.
+    pub fn text_into(&mut self, text: &mut String) -> Result<()> {
         let length = self.number()? as usize;
         let numbers = self.take(length.div_ceil(BYTES_PER_NUMBER))?;
-        String::from_utf8(packed::unpack_bytes(numbers, length).collect()).map_err(|_| malformed())
+        let mut bytes = std::mem::take(text).into_bytes();
+        bytes.clear();
+        bytes.reserve(length);
+        bytes.extend(packed::unpack_bytes(numbers, length));
+        *text = String::from_utf8(bytes).map_err(|_| malformed())?;
+        Ok(())
     }
 
     #[cold]

@@ -6,6 +6,7 @@ use serde_json::{Map, Value};
 use wasmtime::component::{ComponentNamedList, Lift, Lower};
 
 use crate::exports::{Exports, Fallible, GuestError, GuestValue, Playing};
+use crate::fit::Translation;
 use crate::pack::Sandbox;
 use crate::packed::Reply;
 use crate::recording::Entry;
@@ -81,11 +82,13 @@ pub struct World {
     /// The seed, while nothing has happened since the game began.
     pub(crate) untouched: Option<u64>,
     pub(crate) recording: Option<Vec<Entry>>,
+    translation: Translation,
 }
 
 impl World {
     pub(crate) fn start(pack: Pack, sandbox: Sandbox, seed: u64) -> Result<Self> {
-        let mut world = Self { pack, sandbox, language: Default::default(), untouched: None, recording: None };
+        let (language, translation) = Default::default();
+        let mut world = Self { pack, sandbox, language, untouched: None, recording: None, translation };
         world.restart(seed)?;
         Ok(world)
     }
@@ -193,29 +196,46 @@ impl World {
 
     /// Makes many calls at once through the packed interface. See [`crate::packed::Batch`].
     pub fn run(&mut self, calls: &[f64]) -> Result<Reply> {
-        let result = self.run_unrecorded(calls);
+        let mut reply = Reply::default();
+        self.run_into(calls, &mut reply).map(|()| reply)
+    }
+
+    /// As [`World::run`], but replaces an earlier reply, and so allocates nothing once that is large enough.
+    pub fn run_into(&mut self, calls: &[f64], reply: &mut Reply) -> Result<()> {
+        let result = self.cross(calls, reply);
         self.recorded(result, || Ok(Call::Run(calls.into())))
     }
 
     pub(crate) fn run_unrecorded(&mut self, calls: &[f64]) -> Result<Reply> {
-        let short: [f64; 6] = std::array::from_fn(|index| calls.get(index).copied().unwrap_or_default());
-        let result = if calls.len() <= short.len() {
-            self.call(|exports| exports.run_short, (calls.len() as u8, short.into()))
-        } else {
-            self.call(|exports| exports.run, (calls,))
-        };
-        result.map(Reply)
+        let mut reply = Reply::default();
+        self.cross(calls, &mut reply).map(|()| reply)
     }
 
-    /// [`World::run`], with the ids of typed bindings that have this [interface](crate::fit).
+    fn cross(&mut self, calls: &[f64], reply: &mut Reply) -> Result<()> {
+        let short: [f64; 6] = std::array::from_fn(|index| calls.get(index).copied().unwrap_or_default());
+        let numbers = if calls.len() <= short.len() {
+            self.call(|exports| exports.run_short, (calls.len() as u8, short.into()))?
+        } else {
+            self.call(|exports| exports.run, (calls,))?
+        };
+        reply.0.clear();
+        reply.0.extend(self.sandbox.read(&numbers).iter().map(|&bits| f64::from_bits(u64::from_le(bits))));
+        Ok(())
+    }
+
+    /// [`World::run_into`], with the ids of typed bindings that have this [interface](crate::fit).
     #[inline]
-    pub fn run_as(&mut self, interface: &[u8], calls: &[f64]) -> Result<Reply> {
+    pub fn run_as(&mut self, interface: &[u8], calls: &[f64], reply: &mut Reply) -> Result<()> {
         if self.pack.has_the_ids_of(interface) {
-            return self.run(calls);
+            return self.run_into(calls, reply);
         }
         let fit = self.pack.fit(interface)?;
-        let (calls, gives) = fit.calls(calls)?;
-        fit.reply(&self.run(&calls)?, &gives)
+        let mut translation = std::mem::take(&mut self.translation);
+        fit.calls(calls, &mut translation)?;
+        self.run_into(&translation.calls, &mut translation.reply)?;
+        fit.reply(&translation, reply)?;
+        self.translation = translation;
+        Ok(())
     }
 
     pub fn save(&mut self) -> Result<Vec<u8>> {

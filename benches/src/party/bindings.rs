@@ -413,6 +413,37 @@ impl Decode for Outcome {
     }
 }
 
+impl Outcome {
+    /// Reads the fields of another outcome of this kind over its own.
+    #[inline]
+    fn refill(&mut self, reply: &mut Numbers) -> Result<()> {
+        match self {
+            Self::Refused { event: kept1, reason: kept2, who: kept3 } => {
+                kept1.decode_over(reply)?;
+                kept2.decode_over(reply)?;
+                kept3.decode_over(reply)?;
+            }
+            Self::Unlocked { id: kept1 } => {
+                kept1.decode_over(reply)?;
+            }
+            Self::Failed { rule: kept1, message: kept2 } => {
+                kept1.decode_over(reply)?;
+                kept2.decode_over(reply)?;
+            }
+            Self::Left { who: kept1 } => {
+                kept1.decode_over(reply)?;
+            }
+            Self::Approval { who: kept1, trigger: kept2, delta: kept3 } => {
+                kept1.decode_over(reply)?;
+                kept2.decode_over(reply)?;
+                kept3.decode_over(reply)?;
+            }
+            Self::Unknown { name } => name.decode_over(reply)?,
+        }
+        Ok(())
+    }
+}
+
 /// One of the structs in [`event`].
 pub trait Event: Encode {}
 
@@ -688,29 +719,134 @@ pub mod state {
     }
 }
 
-/// Calls to make at once, with [`Game::run`]. It can be run again.
+/// Calls to make at once, with [`Game::run_frame`] or [`Game::run`]. It can be run again.
 #[derive(Clone, Debug, Default)]
-pub struct Batch(Request);
+pub struct Batch {
+    request: Request,
+    /// For each call, whether it gives an answer rather than outcomes.
+    is_read: Vec<bool>,
+}
 
 impl Batch {
     #[inline]
     pub fn send(&mut self, event: impl Event) -> &mut Self {
-        event.encode(&mut self.0);
-        self
+        self.play(event)
     }
 
     pub fn preview(&mut self, event: impl Event) -> &mut Self {
-        (wire::PREVIEW, event).encode(&mut self.0);
-        self
+        self.play((wire::PREVIEW, event))
     }
 
     pub fn advance(&mut self, ticks: u64) -> &mut Self {
-        self.0.advance(ticks);
+        self.play((wire::ADVANCE, ticks as f64))
+    }
+
+    pub fn set<P: Place>(&mut self, place: P, value: P::Value) -> &mut Self {
+        self.play((wire::SET, (place, value)))
+    }
+
+    pub fn spawn(&mut self, name: &str, like: Option<Actor>) -> &mut Self {
+        self.play((wire::SPAWN, ((name, like), wire::NO_STATS_OR_TAGS)))
+    }
+
+    pub fn despawn(&mut self, actor: Actor) -> &mut Self {
+        self.play((wire::DESPAWN, actor))
+    }
+
+    pub fn tag(&mut self, actor: Actor, tag: Tag) -> &mut Self {
+        self.play((wire::TAG, (tag, actor)))
+    }
+
+    pub fn untag(&mut self, actor: Actor, tag: Tag) -> &mut Self {
+        self.play((wire::UNTAG, (tag, actor)))
+    }
+
+    pub fn query<Q: Query>(&mut self, query: Q) -> Asked<Q::Answer> {
+        self.ask((wire::QUERY, query))
+    }
+
+    pub fn get<P: Place>(&mut self, place: P) -> Asked<P::Value> {
+        self.ask((wire::GET, place))
+    }
+
+    /// It keeps its memory for the next calls.
+    pub fn clear(&mut self) {
+        self.request.clear();
+        self.is_read.clear();
+    }
+
+    #[inline]
+    fn play(&mut self, call: impl Encode) -> &mut Self {
+        call.encode(&mut self.request);
+        self.is_read.push(false);
         self
     }
 
-    pub fn clear(&mut self) {
-        self.0.clear();
+    fn ask<T>(&mut self, call: impl Encode) -> Asked<T> {
+        call.encode(&mut self.request);
+        self.is_read.push(true);
+        Asked { call: self.is_read.len() - 1, answer: ::core::marker::PhantomData }
+    }
+}
+
+/// A read in a batch, for [`Replies::answer`]. It holds until the batch is cleared.
+#[derive(Debug)]
+pub struct Asked<T> {
+    /// Its position in the batch.
+    pub call: usize,
+    answer: ::core::marker::PhantomData<fn() -> T>,
+}
+
+impl<T> ::core::clone::Clone for Asked<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> ::core::marker::Copy for Asked<T> {}
+
+/// What a batch gave. Keep it between frames, so that its memory is used again.
+#[derive(Clone, Debug, Default)]
+pub struct Replies {
+    reply: Reply,
+    /// For each call, where its result starts and whether it is a read.
+    calls: Vec<(usize, bool)>,
+    /// The last outcome of each kind, whose text and lists the next one is written into.
+    kept: Vec<Option<Outcome>>,
+}
+
+impl Replies {
+    /// Lends every outcome and gives every error, in order, each after the position of its call.
+    pub fn each(&mut self, mut each: impl FnMut(usize, Result<&Outcome>)) -> Result<()> {
+        for (call, &(start, is_read)) in self.calls.iter().enumerate() {
+            match wire::next(&mut Numbers(&self.reply.0[start..]))? {
+                Ok(_) if is_read => {}
+                Ok(mut numbers) => {
+                    while !numbers.0.is_empty() {
+                        each(call, Ok(wire::lend(&mut self.kept, &mut numbers)?));
+                    }
+                }
+                Err(error) => each(call, Err(error)),
+            }
+        }
+        Ok(())
+    }
+
+    /// The answer to a read, or that call's error.
+    pub fn answer<T: Decode>(&self, asked: Asked<T>) -> Result<T> {
+        T::decode(&mut self.result_of_read(asked.call)?)
+    }
+
+    /// As [`Replies::answer`], but writes text and lists into those of an earlier answer.
+    pub fn answer_into<T: Decode>(&self, asked: Asked<T>, answer: &mut T) -> Result<()> {
+        answer.decode_over(&mut self.result_of_read(asked.call)?)
+    }
+
+    fn result_of_read(&self, call: usize) -> Result<Numbers<'_>> {
+        match self.calls.get(call) {
+            Some(&(start, true)) => wire::next(&mut Numbers(&self.reply.0[start..]))?,
+            _ => Err(Error::new("bad-argument", "the batch that was run has no such read")),
+        }
     }
 }
 
@@ -719,13 +855,14 @@ pub struct Game {
     /// For saves, and for calls by name.
     pub world: World,
     request: Request,
+    reply: Reply,
 }
 
 impl Game {
     /// Fails with `wrong-pack` unless the world's pack has these bindings' names, with the same types. It may have more.
     pub fn new(world: World) -> Result<Self> {
         world.pack().fits(wire::INTERFACE)?;
-        Ok(Self { world, request: Request::default() })
+        Ok(Self { world, request: Request::default(), reply: Reply::default() })
     }
 
     /// Plays an event or action. A guard's refusal is an outcome, not an error.
@@ -737,7 +874,7 @@ impl Game {
     /// As [`Game::send`], but appends to a list that can be used again.
     #[inline]
     pub fn send_into(&mut self, event: impl Event, outcomes: &mut Vec<Outcome>) -> Result<()> {
-        wire::outcomes(wire::only(&self.call(event)?)?, |outcome| outcomes.push(outcome))
+        wire::outcomes(self.call(event)?, |outcome| outcomes.push(outcome))
     }
 
     /// What [`Game::send`] would give, changing nothing.
@@ -764,8 +901,7 @@ impl Game {
 
     /// Adds an actor, which starts with the stats and tags of `like`.
     pub fn spawn(&mut self, name: &str, like: Option<Actor>) -> Result<Vec<Outcome>> {
-        let no_stats_or_tags = (0.0, 0.0);
-        self.play((wire::SPAWN, ((name, like), no_stats_or_tags)))
+        self.play((wire::SPAWN, ((name, like), wire::NO_STATS_OR_TAGS)))
     }
 
     /// Removes a spawned actor and every reference to it.
@@ -791,45 +927,61 @@ impl Game {
         self.ask((wire::ACTOR_NAME, actor))
     }
 
-    /// Gives each call's outcomes or error. One that fails does not stop the rest.
+    /// Makes a batch's calls, and replaces what `replies` held. One that fails does not stop the rest.
+    pub fn run_frame(&mut self, batch: &Batch, replies: &mut Replies) -> Result<()> {
+        replies.calls.clear();
+        self.world.run_as(wire::INTERFACE, &batch.request, &mut replies.reply)?;
+        let mut rest = Numbers(&replies.reply.0);
+        for &is_read in &batch.is_read {
+            replies.calls.push((replies.reply.0.len() - rest.0.len(), is_read));
+            // A call's own error waits until it is asked for.
+            _ = wire::next(&mut rest)?;
+        }
+        Ok(())
+    }
+
+    /// Gives each call's outcomes or error, and no answers. One that fails does not stop the rest.
     pub fn run(&mut self, batch: &Batch) -> Result<Vec<Result<Vec<Outcome>>>> {
-        Ok(self.world.run_as(wire::INTERFACE, &batch.0)?.results().map(|result| wire::collect(result?)).collect())
+        self.world.run_as(wire::INTERFACE, &batch.request, &mut self.reply)?;
+        let results = self.reply.results().zip(&batch.is_read);
+        Ok(results.map(|(result, &is_read)| if is_read { result.map(|_| Vec::new()) } else { wire::collect(result?) }).collect())
     }
 
     /// As [`Game::run`], but makes no lists: `each` gets every outcome and error, after the position of its call.
     pub fn run_with(&mut self, batch: &Batch, mut each: impl FnMut(usize, Result<Outcome>)) -> Result<()> {
-        let reply = self.world.run_as(wire::INTERFACE, &batch.0)?;
-        let (mut rest, mut call) = (Numbers(&reply.0), 0);
-        while !rest.0.is_empty() {
+        self.world.run_as(wire::INTERFACE, &batch.request, &mut self.reply)?;
+        let mut rest = Numbers(&self.reply.0);
+        for (call, &is_read) in batch.is_read.iter().enumerate() {
             match wire::next(&mut rest)? {
+                Ok(_) if is_read => {}
                 Ok(numbers) => wire::outcomes(numbers, |outcome| each(call, Ok(outcome)))?,
                 Err(error) => each(call, Err(error)),
             }
-            call += 1;
         }
         Ok(())
     }
 
     #[inline]
-    fn call(&mut self, call: impl Encode) -> Result<Reply> {
+    fn call(&mut self, call: impl Encode) -> Result<Numbers<'_>> {
         self.request.clear();
         call.encode(&mut self.request);
-        self.world.run_as(wire::INTERFACE, &self.request)
+        self.world.run_as(wire::INTERFACE, &self.request, &mut self.reply)?;
+        wire::next(&mut Numbers(&self.reply.0))?
     }
 
     #[inline]
     fn play(&mut self, call: impl Encode) -> Result<Vec<Outcome>> {
-        wire::collect(wire::only(&self.call(call)?)?)
+        wire::collect(self.call(call)?)
     }
 
     fn ask<T: Decode>(&mut self, call: impl Encode) -> Result<T> {
-        T::decode(&mut wire::only(&self.call(call)?)?)
+        T::decode(&mut self.call(call)?)
     }
 }
 
 /// The packed format.
 mod wire {
-    use super::{Actor, Error, Numbers, Outcome, Reply, Request, Result};
+    use super::{Actor, Error, Numbers, Outcome, Request, Result};
 
     pub const PREVIEW: f64 = -1.0;
     pub const ADVANCE: f64 = -2.0;
@@ -842,7 +994,10 @@ mod wire {
     pub const DESPAWN: f64 = -9.0;
     pub const ACTOR_ID: f64 = -10.0;
     pub const ACTOR_NAME: f64 = -11.0;
+    pub const NO_STATS_OR_TAGS: (f64, f64) = (0.0, 0.0);
     const FAILED: f64 = -1.0;
+    /// The last kind is for those that these bindings lack.
+    const OUTCOME_KINDS: usize = 6;
 
     /// The names and types that the ids here stand for.
     pub const INTERFACE: &[u8] = concat!(
@@ -864,9 +1019,19 @@ mod wire {
         reply.take(count as usize).map(|numbers| Ok(Numbers(numbers)))
     }
 
+    /// Reads the next outcome over the last one of its kind.
     #[inline]
-    pub fn only(reply: &Reply) -> Result<Numbers<'_>> {
-        next(&mut Numbers(&reply.0))?
+    pub fn lend<'a>(kept: &'a mut Vec<Option<Outcome>>, reply: &mut Numbers) -> Result<&'a Outcome> {
+        kept.resize(OUTCOME_KINDS, None);
+        let place = reply.0.first().and_then(|&kind| kept.get_mut(kind as usize)).ok_or_else(malformed)?;
+        match place.as_mut() {
+            Some(outcome) => {
+                reply.number()?;
+                outcome.refill(reply)?;
+            }
+            None => *place = Some(Outcome::decode(reply)?),
+        }
+        place.as_ref().ok_or_else(malformed)
     }
 
     #[inline]
@@ -893,10 +1058,16 @@ mod wire {
     }
 
     pub trait Decode: Sized {
+        /// An optional record that is present starts with an extra number.
+        const IS_RECORD: bool = false;
+
         fn decode(reply: &mut Numbers) -> Result<Self>;
 
-        fn decode_present(reply: &mut Numbers) -> Result<Self> {
-            Self::decode(reply)
+        /// Replaces a value, and uses the memory of its text and lists again.
+        #[inline]
+        fn decode_over(&mut self, reply: &mut Numbers) -> Result<()> {
+            *self = Self::decode(reply)?;
+            Ok(())
         }
     }
 
@@ -940,6 +1111,10 @@ mod wire {
         fn decode(reply: &mut Numbers) -> Result<Self> {
             reply.text()
         }
+
+        fn decode_over(&mut self, reply: &mut Numbers) -> Result<()> {
+            reply.text_into(self)
+        }
     }
 
     impl<T: Encode> Encode for Option<T> {
@@ -953,7 +1128,21 @@ mod wire {
 
     impl<T: Decode> Decode for Option<T> {
         fn decode(reply: &mut Numbers) -> Result<Self> {
-            if reply.take_none() { Ok(None) } else { T::decode_present(reply).map(Some) }
+            let mut value: Self = None;
+            value.decode_over(reply).map(|()| value)
+        }
+
+        fn decode_over(&mut self, reply: &mut Numbers) -> Result<()> {
+            if reply.take_none() {
+                *self = None;
+                return Ok(());
+            }
+            reply.take(usize::from(T::IS_RECORD))?;
+            match self {
+                Some(value) => value.decode_over(reply)?,
+                None => *self = Some(T::decode(reply)?),
+            }
+            Ok(())
         }
     }
 
@@ -973,6 +1162,18 @@ mod wire {
     impl<T: Decode> Decode for Vec<T> {
         fn decode(reply: &mut Numbers) -> Result<Self> {
             (0..reply.count()?).map(|_| T::decode(reply)).collect()
+        }
+
+        fn decode_over(&mut self, reply: &mut Numbers) -> Result<()> {
+            let count = reply.count()?;
+            self.truncate(count);
+            for item in self.iter_mut() {
+                item.decode_over(reply)?;
+            }
+            while self.len() < count {
+                self.push(T::decode(reply)?);
+            }
+            Ok(())
         }
     }
 
@@ -1018,13 +1219,15 @@ mod wire {
             }
 
             impl Decode for $record {
+                const IS_RECORD: bool = true;
+
                 fn decode(reply: &mut Numbers) -> Result<Self> {
                     Ok(Self { $($field: Decode::decode(reply)?),* })
                 }
 
-                fn decode_present(reply: &mut Numbers) -> Result<Self> {
-                    reply.number()?;
-                    Self::decode(reply)
+                fn decode_over(&mut self, reply: &mut Numbers) -> Result<()> {
+                    $(self.$field.decode_over(reply)?;)*
+                    Ok(())
                 }
             }
         };

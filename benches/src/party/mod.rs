@@ -1,7 +1,7 @@
 //! (a) A party event: a 16 by 6 table, three companions, clamping and a departure threshold.
 
 // Made by `tagalong bindings work/party --lang rust`.
-mod bindings;
+pub mod bindings;
 mod native;
 
 use std::collections::HashMap;

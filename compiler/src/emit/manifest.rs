@@ -24,14 +24,14 @@ pub fn manifest(program: &Program) -> Manifest {
         thresholds: thresholds
             .map(|slot| Threshold {
                 name: slot.named.name.clone(),
-                doc: slot.named.doc.clone(),
+                doc: doc(program, &slot.named),
                 for_actors: slot.per_actor,
             })
             .collect(),
         checkpoints: program
             .checkpoints
             .iter()
-            .map(|named| Item { name: named.name.clone(), doc: named.doc.clone() })
+            .map(|named| Item { name: named.name.clone(), doc: doc(program, named) })
             .collect(),
         scheduled: scheduled
             .into_iter()
@@ -43,7 +43,7 @@ pub fn manifest(program: &Program) -> Manifest {
         patches: program
             .patches
             .iter()
-            .map(|patch| Item { name: patch.named.name.clone(), doc: patch.named.doc.clone() })
+            .map(|patch| Item { name: patch.named.name.clone(), doc: doc(program, &patch.named) })
             .collect(),
         languages: program
             .catalogue
@@ -66,7 +66,7 @@ pub fn manifest(program: &Program) -> Manifest {
 
 /// Without details, only what a host's compiled code depends on.
 fn describe(program: &Program, with_details: bool) -> Manifest {
-    let doc = |named: &Named| if with_details { named.doc.clone() } else { String::new() };
+    let doc = |named: &Named| if with_details { doc(program, named) } else { String::new() };
     let items = |all: &[Named]| all.iter().map(|named| Item { name: named.name.clone(), doc: doc(named) }).collect();
     let signature = |record: &Record, gives| signature(program, record, gives, doc(&record.named));
     let enums = program.types.enums.iter().map(|declared| Enum {
@@ -121,6 +121,10 @@ fn describe(program: &Program, with_details: bool) -> Manifest {
             .collect(),
         ..Manifest::default()
     }
+}
+
+fn doc(program: &Program, named: &Named) -> String {
+    if program.is_stripped { String::new() } else { named.doc.clone() }
 }
 
 fn signature(program: &Program, record: &Record, gives: Option<&Type>, doc: String) -> Signature {

@@ -129,7 +129,11 @@ fn core_module(program: &Program, summaries: &Summaries, sources: &Sources) -> R
     let (mut functions, entered) = module.generate()?;
     let entries = module.add_entered(entered, &mut functions)?;
     pack.spenders = module.describe_spenders();
-    pack.files = module.image.texts(module.files.iter().map(|&file| &sources[file].path));
+    let name = |(number, &file): (usize, &FileId)| {
+        if program.is_stripped { format!("file {number}") } else { sources[file].path.clone() }
+    };
+    let names: Vec<_> = (1..).zip(&module.files).map(name).collect();
+    pack.files = module.image.texts(&names);
     Ok((kernel.link(&functions, &entries, &pack, &module.image)?, module.spenders.rules.into_iter().collect()))
 }
 

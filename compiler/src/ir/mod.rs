@@ -101,6 +101,8 @@ pub struct Program {
     /// Each part of each declaration, in order.
     pub rules: Vec<crate::instrument::Rule>,
     pub is_profiled: bool,
+    /// What is built holds no docs, and numbers its files.
+    pub is_stripped: bool,
 }
 
 impl Program {

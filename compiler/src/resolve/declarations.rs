@@ -8,7 +8,7 @@ use crate::model::Named;
 use crate::outline::{Kind, Symbol};
 use crate::packs::{PackId, bare};
 use crate::schema::{Keyword, ON_EVERY_DECLARATION, Prefix, Space, Statement};
-use crate::source::Span;
+use crate::source::{FileId, Span};
 use crate::syntax::expression::is_full_name;
 use crate::syntax::load::Edit;
 use crate::syntax::tree::{Name, Node};
@@ -257,6 +257,18 @@ impl<'a> Gatherer<'_, '_, 'a> {
                 .help("`extend` adds to it");
             return;
         }
+        if later.pack != old.owner && saved_shape(keyword, node) != saved_shape(old.keyword, old.node) {
+            self.reader
+                .report(Code::Unexpected, name.span, format!("an add-on cannot change how `{}` is saved", name.text))
+                .label(old.named.span, "it must keep this kind, type, `by=` and whether it has `for=`");
+            return;
+        }
+        let sources = &self.reader.sources;
+        let is_built_in = |file: FileId| bare(&sources[file].path).starts_with('<');
+        // Two add-ons that use one library each bring its overrides.
+        if earlier != later && is_built_in(later) && bare(&sources[earlier].path) == bare(&sources[later].path) {
+            return self.reader.outline.refer(name.span, old.named.span);
+        }
         let may_replace = match earlier.pack == later.pack {
             true => old.origin == Origin::Library,
             false => earlier.pack == old.owner || self.reader.follows(node.span, old.node.span),
@@ -299,6 +311,18 @@ impl<'a> Gatherer<'_, '_, 'a> {
                 .label(declaration.named.span, "here")
                 .guess(declared_with);
         }
+    }
+}
+
+/// What a save's values depend on. A game must still be able to read them once an add-on has gone.
+fn saved_shape(keyword: Keyword, node: &Node) -> Option<(Keyword, Option<&str>, Option<String>)> {
+    let ty = node.args.first().and_then(|name| name.ty.as_ref()).map(|ty| bare(&ty.text));
+    match keyword {
+        Keyword::Stat | Keyword::Fact => {
+            Some((keyword, ty, node.prop("by").and_then(|by| by.string()).map(|by| by.replace(' ', ""))))
+        }
+        Keyword::Threshold => Some((keyword, None, node.prop("for").map(|_| String::new()))),
+        _ => None,
     }
 }
 

@@ -96,8 +96,12 @@ impl Checker<'_> {
         if self.reader.follows(span, first) {
             given.actor.values.retain(|(other, at, _)| *other != state || place(at) != place(&keys));
         } else if first != span {
-            self.report(Code::Repeated, span, format!("`{}` is given twice", self.pack[state].named.name))
-                .label(first, "first here");
+            let message = format!("`{}` is given twice", self.pack[state].named.name);
+            let diagnostic = self.report(Code::Repeated, span, message).label(first, "first here");
+            if first.file.pack != span.file.pack {
+                diagnostic
+                    .help("to change it, `set` it in a rule, or `override` the actor and give all of its line again");
+            }
         }
         let ty = self.pack[state].ty.clone();
         let is_plain_text = *ty.present() == Type::Text && !(ty.is_optional() && entry.string() == Some("none"));

@@ -45,6 +45,7 @@ mod watchers;
 
 use std::collections::HashMap;
 
+use crate::Options;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::{Named, RecordId, Type};
 use crate::packs::PackId;
@@ -74,8 +75,7 @@ struct Checker<'a> {
     owners: Option<Vec<(Span, Named)>>,
 }
 
-/// `is_exporting` gathers the messages of a pack that has no `language` yet.
-pub fn check<'a>(resolved: &'a Resolved<'a>, reader: Reader<'a>, is_exporting: bool) -> Pack {
+pub fn check<'a>(resolved: &'a Resolved<'a>, reader: Reader<'a>, options: Options) -> Pack {
     let mut checker = Checker {
         reader,
         resolved,
@@ -91,9 +91,17 @@ pub fn check<'a>(resolved: &'a Resolved<'a>, reader: Reader<'a>, is_exporting: b
         owners: None,
     };
     checker.list_rules();
-    checker.prepare_messages(is_exporting);
+    checker.prepare_messages(options.texts_only);
     checker.signatures();
     checker.bodies();
+    let before_tests = checker.reader.diagnostics.len();
+    checker.tests();
+    // An add-on may replace what another pack's tests name, and that must not stop a player's game.
+    if !(options.check_only || options.with_scenarios || checker.names.packs.all.is_empty()) {
+        checker.reader.diagnostics.truncate(before_tests);
+        checker.pack.scenarios.clear();
+        checker.pack.playstyles.clear();
+    }
     checker.pack
 }
 
@@ -112,7 +120,7 @@ impl<'a> Checker<'a> {
         self.bark_signatures();
     }
 
-    /// Rules read outcomes whose fields come from `reactions` and decisions, and scenarios name patches.
+    /// Rules read outcomes whose fields come from `reactions` and decisions.
     fn bodies(&mut self) {
         self.constant_values();
         self.state_bodies();
@@ -126,6 +134,9 @@ impl<'a> Checker<'a> {
         for declaration in self.resolved.declarations.all() {
             self.standalone(declaration);
         }
+    }
+
+    fn tests(&mut self) {
         for declaration in self.declared(&[Keyword::Playstyle]) {
             self.playstyle(declaration);
         }

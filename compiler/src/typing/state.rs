@@ -7,6 +7,7 @@ use super::Checker;
 use super::scope::Rolls;
 use crate::diagnostic::Code;
 use crate::model::{Constant, Field, Type};
+use crate::packs::PackId;
 use crate::resolve::{STATES, StateId};
 use crate::schema::Keyword;
 use crate::syntax::tree::{Entry, Node};
@@ -91,7 +92,11 @@ impl Checker<'_> {
 
     fn zero(&self, ty: &Type) -> Option<Constant> {
         let Type::Record(id) = ty else { return Constant::zero(ty) };
-        self.pack.types[*id].fields.iter().map(|field| self.zero(&field.ty)).collect::<Option<_>>().map(Constant::Items)
+        let of_field = |field: &Field| match self.names.packs.owner(&field.named.name) {
+            PackId::GAME => self.zero(&field.ty),
+            _ => self.starting_constant(&field.ty),
+        };
+        self.pack.types[*id].fields.iter().map(of_field).collect::<Option<_>>().map(Constant::Items)
     }
 
     fn state_bounds(&mut self, id: StateId, node: &Node) -> Bounds {

@@ -4,6 +4,7 @@ use super::Checker;
 use super::grids::Axis;
 use crate::model::{Constant, Named, Type};
 use crate::resolve::{Declaration, Grid};
+use crate::schema::Keyword;
 use crate::source::Span;
 use crate::typed::{Cell, Expr};
 
@@ -25,9 +26,16 @@ impl Checker<'_> {
 
     /// The members that strangers have added to an axis, and that are not `listed`.
     pub(super) fn strangers_on(&self, axis: Option<Axis>, listed: &[Option<usize>], table: &Declaration) -> Vec<usize> {
-        let Some(Axis::Enum(id)) = axis else { return Vec::new() };
-        let members = self.pack.types[id].members.iter().enumerate();
-        let added = members.filter(|(_, member)| self.is_a_strangers(member, table)).map(|(index, _)| index);
+        let members: Vec<&Named> = match axis {
+            Some(Axis::Enum(id)) => self.pack.types[id].members.iter().collect(),
+            Some(Axis::Actor) => self.declared(&[Keyword::Actor]).map(|actor| &actor.named).collect(),
+            None => Vec::new(),
+        };
+        let added = members
+            .into_iter()
+            .enumerate()
+            .filter(|(_, member)| self.is_a_strangers(member, table))
+            .map(|(index, _)| index);
         added.filter(|&index| !listed.contains(&Some(index))).collect()
     }
 
@@ -46,7 +54,7 @@ impl Checker<'_> {
         Some(Expr::of(self.starting_constant(ty)?, ty.clone(), span))
     }
 
-    fn starting_constant(&self, ty: &Type) -> Option<Constant> {
+    pub(super) fn starting_constant(&self, ty: &Type) -> Option<Constant> {
         match ty {
             Type::Enum(id) => self.pack.types[*id].members.first().map(|_| Constant::Int(0)),
             Type::Record(id) => {

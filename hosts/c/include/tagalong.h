@@ -50,6 +50,20 @@ extern "C" {
 #endif // __cplusplus
 
 /**
+ * The library's version, such as `0.1.0`. It lasts for good.
+ */
+const char *tagalong_version(void);
+
+/**
+ * From now on, this process keeps compiled code in a folder, which is made if need be; NULL turns that off. What lies
+ * there is run without checks, so only this user may be able to write to it. Gives false on failure.
+ *
+ * # Safety
+ * `folder` is NULL, or UTF-8 that ends in a zero.
+ */
+bool tagalong_set_cache(const char *folder);
+
+/**
  * The code of this thread's last failure, such as `unknown-actor`. It lasts until the next failure.
  */
 const char *tagalong_error_code(void);

@@ -3,10 +3,13 @@
 mod guard;
 
 use std::ffi::{CStr, CString, c_char};
+use std::path::PathBuf;
+use std::sync::{PoisonError, RwLock};
 use std::time::Duration;
 
 use guard::{c_text, guarded, required, slice};
 use tagalong_runtime::fit::Member;
+use tagalong_runtime::packed::Reply;
 use tagalong_runtime::script::{Answer, Call};
 use tagalong_runtime::{Error, Options, Pack, World};
 
@@ -20,7 +23,7 @@ pub struct TagalongPack {
 pub struct TagalongWorld {
     world: World,
     answer: CString,
-    reply: Vec<f64>,
+    reply: Reply,
     save: Vec<u8>,
 }
 
@@ -40,6 +43,35 @@ pub struct TagalongOptions {
     pub time_milliseconds: u32,
     /// Not 0: interpret the pack, for platforms that forbid making machine code at run time.
     pub no_jit: u32,
+}
+
+static CACHE: RwLock<Option<PathBuf>> = RwLock::new(None);
+
+/// The library's version, such as `0.1.0`. It lasts for good.
+#[unsafe(no_mangle)]
+pub extern "C" fn tagalong_version() -> *const c_char {
+    concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
+}
+
+/// From now on, this process keeps compiled code in a folder, which is made if need be; NULL turns that off. What lies
+/// there is run without checks, so only this user may be able to write to it. Gives false on failure.
+///
+/// # Safety
+/// `folder` is NULL, or UTF-8 that ends in a zero.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tagalong_set_cache(folder: *const c_char) -> bool {
+    guarded(|| {
+        let path = (!folder.is_null()).then(|| unsafe { CStr::from_ptr(folder) }.to_string_lossy());
+        let folder = path.as_deref().map(cache_folder).transpose()?;
+        *CACHE.write().unwrap_or_else(PoisonError::into_inner) = folder;
+        Ok(true)
+    })
+}
+
+fn cache_folder(path: &str) -> Result<PathBuf, Error> {
+    std::path::absolute(path)
+        .and_then(|folder| std::fs::create_dir_all(&folder).map(|()| folder))
+        .map_err(|error| Error::new("bad-argument", format!("cannot keep a cache in `{path}`: {error}")))
 }
 
 /// The code of this thread's last failure, such as `unknown-actor`. It lasts until the next failure.
@@ -87,7 +119,8 @@ pub unsafe extern "C" fn tagalong_link(
 }
 
 fn chosen(options: Option<&TagalongOptions>) -> Options {
-    let mut chosen = Options::default();
+    let cache = CACHE.read().unwrap_or_else(PoisonError::into_inner).clone();
+    let mut chosen = Options { cache, ..Options::default() };
     if let Some(options) = options {
         chosen.no_jit = options.no_jit != 0;
         if options.memory_bytes > 0 {
@@ -124,7 +157,12 @@ pub extern "C" fn tagalong_pack_manifest(pack: Option<&TagalongPack>) -> *const 
 pub extern "C" fn tagalong_world_new(pack: Option<&TagalongPack>, seed: u64) -> Option<Box<TagalongWorld>> {
     guarded(|| {
         let world = required(pack, "pack")?.pack.world(seed)?;
-        Ok(Some(Box::new(TagalongWorld { world, answer: CString::default(), reply: Vec::new(), save: Vec::new() })))
+        Ok(Some(Box::new(TagalongWorld {
+            world,
+            answer: CString::default(),
+            reply: Reply::default(),
+            save: Vec::new(),
+        })))
     })
 }
 
@@ -170,9 +208,9 @@ pub unsafe extern "C" fn tagalong_run(
 ) -> *const f64 {
     guarded(|| {
         let (world, reply_count) = (required(world, "world")?, required(reply_count, "reply_count")?);
-        world.reply = world.world.run(unsafe { slice(calls, count) }?)?.0;
-        *reply_count = world.reply.len();
-        Ok(world.reply.as_ptr())
+        world.world.run_into(unsafe { slice(calls, count) }?, &mut world.reply)?;
+        *reply_count = world.reply.0.len();
+        Ok(world.reply.0.as_ptr())
     })
 }
 
@@ -193,12 +231,13 @@ pub unsafe extern "C" fn tagalong_run_as(
     guarded(|| {
         let (world, reply_count) = (required(world, "world")?, required(reply_count, "reply_count")?);
         let interface = unsafe { slice(description, length) }?;
-        world.reply = match unsafe { slice(calls, count) }? {
-            [] => world.world.pack().fits(interface).map(|()| Vec::new())?,
-            calls => world.world.run_as(interface, calls)?.0,
-        };
-        *reply_count = world.reply.len();
-        Ok(world.reply.as_ptr())
+        world.reply.0.clear();
+        match unsafe { slice(calls, count) }? {
+            [] => world.world.pack().fits(interface)?,
+            calls => world.world.run_as(interface, calls, &mut world.reply)?,
+        }
+        *reply_count = world.reply.0.len();
+        Ok(world.reply.0.as_ptr())
     })
 }
 

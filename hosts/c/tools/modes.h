@@ -13,12 +13,12 @@
 #if defined(__x86_64__)
 #include <xmmintrin.h>
 // These are bits of MXCSR. Flushing is flush-to-zero with denormals-are-zero, and a set bit masks an exception.
-enum { FLUSH_BITS = 0x8040, TRAP_BITS = 0x0680, STATUS_BITS = 0x003f };
+enum { FLUSH_BITS = 0x8040, TRAP_BITS = 0x0680, STATUS_BITS = 0x003f, DEFAULT_BITS = 0x1f80 };
 static inline uint64_t read_control(void) { return _mm_getcsr() & ~(unsigned)STATUS_BITS; }
 static inline void write_control(uint64_t bits) { _mm_setcsr((unsigned)bits); }
 #elif defined(__aarch64__)
 // These are bits of FPCR. Few processors can trap, so that is left out.
-enum { FLUSH_BITS = 1 << 24, TRAP_BITS = 0 };
+enum { FLUSH_BITS = 1 << 24, TRAP_BITS = 0, DEFAULT_BITS = 0 };
 static inline uint64_t read_control(void) {
     uint64_t bits;
     __asm__ volatile("mrs %0, fpcr" : "=r"(bits));
@@ -51,6 +51,8 @@ static inline void set_float_mode(const char *name) {
     for (const FloatMode *mode = FLOAT_MODES; mode < FLOAT_MODES + FLOAT_MODE_COUNT; mode++) {
         if (strcmp(mode->name, name) != 0) continue;
         fesetenv(FE_DFL_ENV);
+        // In mingw-w64, that resets only the x87 unit.
+        write_control(DEFAULT_BITS);
         fesetround(mode->rounding);
         write_control(read_control() ^ mode->flipped_bits);
         return;

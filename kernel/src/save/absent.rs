@@ -83,13 +83,15 @@ impl<'a> Absent<'a> {
         if may_drop || self.lost.is_empty() {
             return Ok(self.lost.iter().map(|(what, name)| String::from(*what) + " " + name).collect());
         }
-        let mut needed = String::new();
+        let (mut needed, mut kind) = (String::new(), "add-on ");
         for [add_on, version] in &self.saved {
             if self.lost.iter().any(|(_, name)| add_on_of(name) == Some(add_on)) {
-                let joint = if needed.is_empty() { "`" } else { " and `" };
-                needed = needed + joint + add_on + "` " + version;
+                if !needed.is_empty() {
+                    (needed, kind) = (needed + " and ", "add-ons ");
+                }
+                needed = needed + "`" + add_on + "` " + version;
             }
         }
-        Err(Error::new("missing-add-on", &["the save needs the add-on ", &needed]))
+        Err(Error::new("missing-add-on", &["the save needs the ", kind, &needed]))
     }
 }

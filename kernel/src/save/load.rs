@@ -160,15 +160,20 @@ fn actor_list(reader: &mut Reader) -> Read<Vec<Word>> {
 /// Adds to `leavers` each saved member whom the rules no longer give the tag.
 fn read_tag(reader: &mut Reader, owners: &[Owner], leavers: &mut Vec<(u32, Word)>) -> Read<()> {
     let (name, members) = (reader.name()?, actor_list(reader)?);
-    reader.absent.met = None;
     let listed =
         if reader.has_origins { actor_list(reader)? } else { owners.iter().map(|(actor, _)| *actor).collect() };
-    let given_in_play = reader.absent.met.take();
-    reader.absent.lose(given_in_play);
+    let mut is_changed = members.iter().any(|actor| !actors::is_declared(*actor));
+    for _ in 0..if reader.absent.saved.is_empty() { 0 } else { reader.length()? } {
+        reader.absent.met = None;
+        reader.actor()?;
+        is_changed = true;
+        let absent = reader.absent.met;
+        reader.absent.lose(absent);
+    }
+    reader.absent.met = None;
     let Some(tag) = resolve(pack::named_tags().len(), &|tag| Some(&pack::named_tags()[tag].name), name) else {
         if reader.absent.owns(name) {
-            let is_played = |actor: &Word| !actors::is_declared(*actor) || listed.contains(actor);
-            reader.absent.lose(members.iter().any(is_played).then_some(("tag", name)));
+            reader.absent.lose(is_changed.then_some(("tag", name)));
             return Ok(());
         }
         return if members.is_empty() { Ok(()) } else { allow_loss("tag", name) };

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use tagalong_abi::descriptor::{Slot, purpose};
 use tagalong_abi::layout::{NONE, Word};
 use tagalong_abi::limits::{self, KEYS};
-use tagalong_abi::save::HAPPENED;
+use tagalong_abi::save::{HAPPENED, origin};
 
 use super::absent::Thing;
 use super::reader::{Fate, Read, Reader, allow_loss, resolve};
@@ -61,7 +61,7 @@ fn read_slot<'a>(reader: &mut Reader<'a>, actors: &[Owner<'a>]) -> Read<Option<&
     // An add-on may be why a table has a row for one of the game's events, or remembers its rows at all.
     let may_go = name.ends_with(HAPPENED) && reader.absent.is_any();
     let own = is_absent.then_some((what, name));
-    let counts = !(is_absent && (may_go || what.is_empty()));
+    let counts = saved_purpose != purpose::BOOKKEEPING && !(is_absent && (may_go || what.is_empty()));
     let mut contents = Contents { reader, slot, key_count, has_new_bounds, has_data: false, own, counts };
     contents.read(if per_actor != 0 { actors } else { &[(WORLD_OWNER, None)] })?;
     let has_data = contents.has_data;
@@ -130,10 +130,8 @@ impl<'a> Contents<'_, 'a> {
         // These hold the old default, so one whose key is gone is no loss.
         let count = if self.reader.has_origins { self.reader.length()? } else { 0 };
         for _ in 0..count {
-            let (keys, ..) = self.keys(slot)?;
-            let counts = core::mem::take(&mut self.counts);
-            self.value(slot, owner, &mut (keys, None, None), false)?;
-            self.counts = counts;
+            let (keys, _, absent_key) = self.keys(slot)?;
+            self.value(slot, owner, &mut (keys, None, absent_key), false)?;
         }
         Ok(())
     }
@@ -163,8 +161,9 @@ impl<'a> Contents<'_, 'a> {
         let fate = self.reader.value(place.map(|(slot, _)| pack::ty(slot.ty)), 0)?;
         let value_loss = core::mem::replace(&mut self.reader.loss, earlier_loss);
         let was_default = has_default_flag && self.reader.count_up_to(1)? == 1;
-        let (is_played, absent_value) = (self.reader.is_played()?, self.reader.absent.met.take());
-        if is_played && !was_default && self.counts {
+        let (origin, absent_value) = (self.reader.origin()?, self.reader.absent.met.take());
+        let is_played = origin != origin::START;
+        if origin == origin::PLAYED && self.counts {
             for thing in [self.own, absent_owner, *absent_key, absent_value] {
                 self.reader.absent.lose(thing);
             }

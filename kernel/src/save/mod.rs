@@ -5,6 +5,7 @@ mod bounds;
 mod load;
 mod load_slots;
 mod reader;
+mod starts;
 mod writer;
 
 use alloc::vec::Vec;

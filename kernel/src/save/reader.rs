@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use tagalong_abi::descriptor::{Name, Type, kind};
 use tagalong_abi::layout::{NONE, WORD, Word, pair};
 use tagalong_abi::limits;
-use tagalong_abi::save::mark;
+use tagalong_abi::save::{mark, origin};
 
 use super::absent::Absent;
 use crate::failure::{self, Error};
@@ -161,9 +161,10 @@ impl<'a> Reader<'a> {
         self.actors.get(&[id as Word, 0, 0]).copied().ok_or_else(damaged)
     }
 
-    /// Whether play wrote the value just read.
-    pub fn is_played(&mut self) -> Read<bool> {
-        Ok(!self.has_origins || self.count_up_to(1)? == 1)
+    /// Of the value just read.
+    pub fn origin(&mut self) -> Read<u64> {
+        let last = if self.absent.saved.is_empty() { origin::PLAYED } else { origin::UNCHANGED };
+        if self.has_origins { self.count_up_to(last) } else { Ok(origin::PLAYED) }
     }
 
     /// Notes that a saved name leads to the thing with this descriptor. `was` could lead two names there.
@@ -220,7 +221,7 @@ impl<'a> Reader<'a> {
                 (kind::TEXT, Some(self.stored_text(mark == mark::TEXT_WITH_RECIPE)?))
             }
             mark::ACTOR => (kind::ACTOR, Some(self.actor()?).filter(|&actor| actor != NONE)),
-            mark::MEMBER => (kind::ENUM, self.member(of_kind(kind::ENUM))?),
+            mark::MEMBER | mark::FIRST_MEMBER => (kind::ENUM, self.member(of_kind(kind::ENUM))?),
             mark::LIST => (kind::LIST, Some(self.list(of_kind(kind::LIST), depth + 1)?)),
             mark::RECORD => (kind::RECORD, self.record(of_kind(kind::RECORD), depth + 1)?),
             _ => return Err(damaged()),
@@ -295,7 +296,7 @@ impl<'a> Reader<'a> {
                     let start = self.bytes;
                     self.value(None, depth)?;
                     let is_as_it_starts = match start.get(..start.len() - self.bytes.len()) {
-                        Some([mark::NONE | mark::FALSE]) => true,
+                        Some([mark::NONE | mark::FALSE | mark::FIRST_MEMBER, ..]) => true,
                         Some([mark::INT | mark::NUMBER | mark::TEXT | mark::LIST, rest @ ..]) => {
                             rest.iter().all(|byte| *byte == 0)
                         }

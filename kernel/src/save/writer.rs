@@ -5,8 +5,9 @@ use alloc::vec::Vec;
 use tagalong_abi::descriptor::{Name, Slot, Type, kind, purpose};
 use tagalong_abi::layout::{NONE, Word, high, world};
 use tagalong_abi::message;
-use tagalong_abi::save::{mark, patch};
+use tagalong_abi::save::{mark, origin, patch};
 
+use super::starts::Starts;
 use crate::memory::{self, items, peek};
 use crate::pack::{self, WORLD_OWNER, pack};
 use crate::state::maps::{Key, Map};
@@ -22,11 +23,14 @@ pub struct Writer {
     names: Map,
     /// A save says what play wrote. The digest does not, since that makes no difference under the same rules.
     with_origins: bool,
+    /// With add-ons, it also says what play changed.
+    starts: Option<Starts>,
 }
 
 impl Writer {
     pub fn new(with_origins: bool) -> Self {
-        Self { bytes: Vec::new(), names: Map::new(), with_origins }
+        let starts = (with_origins && pack().add_ons.length > 0).then(Starts::new);
+        Self { bytes: Vec::new(), names: Map::new(), with_origins, starts }
     }
 
     pub fn count(&mut self, mut count: u64) {
@@ -102,10 +106,18 @@ impl Writer {
         self.count(tags::count(tag) as u64);
         tags::members(tag).for_each(|actor| self.actor(actor));
         if self.with_origins {
-            let is_played = |id: &u32| origins::is_tag_played(tag, pack::declared_actor(*id));
-            self.count((0..pack().actors.length).filter(is_played).count() as u64);
-            (0..pack().actors.length).filter(is_played).for_each(|id| self.count(id.into()));
+            self.declared_actors(&|id| origins::is_tag_played(tag, pack::declared_actor(id)));
         }
+        if let Some(starts) = self.starts.take() {
+            self.declared_actors(&|id| starts.has_tag(tag, id) != tags::has(tag, pack::declared_actor(id)));
+            self.starts = Some(starts);
+        }
+    }
+
+    fn declared_actors(&mut self, is_listed: &dyn Fn(u32) -> bool) {
+        let listed = || (0..pack().actors.length).filter(|id| is_listed(*id));
+        self.count(listed().count() as u64);
+        listed().for_each(|id| self.count(id.into()));
     }
 
     fn patches(&mut self, count: usize) {
@@ -188,9 +200,17 @@ impl Writer {
     }
 
     fn origin(&mut self, slot: &Slot, owner: Word, keys: Key) {
-        if self.with_origins {
-            self.count((origins::of(slot, owner, keys) == Origin::Played).into());
+        if !self.with_origins {
+            return;
         }
+        let is_unchanged = |starts: &Starts| {
+            values::equal(pack::ty(slot.ty), slots::load(slot, owner, keys), starts.value(slot, owner, keys))
+        };
+        self.count(match origins::of(slot, owner, keys) {
+            Origin::Played if self.starts.as_ref().is_some_and(is_unchanged) => origin::UNCHANGED,
+            Origin::Played => origin::PLAYED,
+            Origin::Start | Origin::Confirmed => origin::START,
+        });
     }
 
     fn keys(&mut self, slot: &Slot, keys: Key) {
@@ -212,6 +232,7 @@ impl Writer {
             kind::NUMBER => mark::NUMBER,
             kind::TEXT => mark::TEXT,
             kind::ACTOR => mark::ACTOR,
+            kind::ENUM if word == 0 && self.starts.is_some() => mark::FIRST_MEMBER,
             kind::ENUM => mark::MEMBER,
             kind::LIST => mark::LIST,
             kind::RECORD => mark::RECORD,

@@ -10,6 +10,7 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 
 use indexmap::IndexSet;
 
+pub(crate) use self::translate::Translation;
 use crate::manifest::{Field, Item, Signature, State};
 use crate::{Error, Manifest, Result, Type};
 

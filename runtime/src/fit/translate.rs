@@ -9,35 +9,47 @@ use crate::{Error, Result, Type};
 /// An id that the pack refuses, so that only the call that holds it fails.
 const NO_SUCH_ID: f64 = -1.0;
 
-/// What a call gives.
-pub enum Gives<'a> {
+/// What a call gives. A query or a place has its id in the bindings.
+enum Gives {
     Outcomes,
-    Value(&'a Pair),
+    Answer(usize),
+    State(usize),
     Actor,
     Text,
+}
+
+/// A request and its reply in the pack's ids. A world keeps one, so that translating allocates nothing once it is warm.
+#[derive(Default)]
+pub struct Translation {
+    pub calls: Vec<f64>,
+    pub reply: Reply,
+    gives: Vec<Gives>,
 }
 
 struct Translator<'a, 'n> {
     fit: &'a Fit,
     is_to_pack: bool,
     from: Numbers<'n>,
-    to: Vec<f64>,
+    to: &'a mut Vec<f64>,
 }
 
 impl Fit {
-    pub fn calls(&self, calls: &[f64]) -> Result<(Vec<f64>, Vec<Gives<'_>>)> {
-        let mut translator = Translator { fit: self, is_to_pack: true, from: Numbers(calls), to: Vec::new() };
-        let mut gives = Vec::new();
+    pub fn calls(&self, calls: &[f64], translation: &mut Translation) -> Result<()> {
+        translation.calls.clear();
+        translation.gives.clear();
+        let mut translator =
+            Translator { fit: self, is_to_pack: true, from: Numbers(calls), to: &mut translation.calls };
         while !translator.from.0.is_empty() {
             let refusal = |_| Error::new("malformed-buffer", "these packed calls do not fit the bindings' pack");
-            gives.push(translator.call().map_err(refusal)?);
+            translation.gives.push(translator.call().map_err(refusal)?);
         }
-        Ok((translator.to, gives))
+        Ok(())
     }
 
-    pub fn reply(&self, reply: &Reply, gives: &[Gives]) -> Result<Reply> {
-        let mut translator = Translator { fit: self, is_to_pack: false, from: Numbers(&[]), to: Vec::new() };
-        for (result, gives) in reply.results().zip(gives) {
+    pub fn reply(&self, translation: &Translation, reply: &mut Reply) -> Result<()> {
+        reply.0.clear();
+        let mut translator = Translator { fit: self, is_to_pack: false, from: Numbers(&[]), to: &mut reply.0 };
+        for (result, gives) in translation.reply.results().zip(&translation.gives) {
             match result {
                 Ok(numbers) => translator.result(numbers, gives)?,
                 Err(error) if error.is_fatal() => return Err(error),
@@ -47,7 +59,7 @@ impl Fit {
                 }
             }
         }
-        Ok(Reply(translator.to))
+        Ok(())
     }
 }
 
@@ -56,16 +68,14 @@ fn position(number: f64) -> Option<usize> {
 }
 
 impl<'a, 'n> Translator<'a, 'n> {
-    fn call(&mut self) -> Result<Gives<'a>> {
+    fn call(&mut self) -> Result<Gives> {
         let fit = self.fit;
         let code = if self.from.0[0] >= 0.0 { None } else { Some(self.copy()? as i32) };
         match code {
             None | Some(packed::PREVIEW) => self.listed(&fit.events, |event| event).map(drop)?,
-            Some(packed::QUERY) => {
-                return Ok(Gives::Value(&self.listed(&fit.queries, |query| &query.arguments)?.answer));
-            }
-            Some(packed::GET) => return self.place(true).map(Gives::Value),
-            Some(packed::SET) => self.place(true).and_then(|place| self.value(&place.to, &place.from))?,
+            Some(packed::QUERY) => return self.listed(&fit.queries, |query| &query.arguments).map(Gives::Answer),
+            Some(packed::GET) => return self.place(true).map(Gives::State),
+            Some(packed::SET) => self.assignment(true)?,
             Some(packed::ADVANCE) => self.copy().map(drop)?,
             Some(packed::TAG | packed::UNTAG) => self.pair(&fit.tags).and_then(|()| self.actor())?,
             Some(packed::SPAWN) => self.spawn()?,
@@ -77,40 +87,53 @@ impl<'a, 'n> Translator<'a, 'n> {
         Ok(Gives::Outcomes)
     }
 
-    /// An id, and the arguments that follow it.
-    fn listed<T>(&mut self, among: &'a [T], arguments: impl Fn(&T) -> &Pair) -> Result<&'a T> {
-        let item = position(self.from.number()?).and_then(|id| among.get(id)).ok_or_else(malformed)?;
-        self.to.push(arguments(item).id as f64);
-        self.pair(arguments(item)).map(|()| item)
+    /// Translates an id and the arguments that follow it, and gives the id as the bindings wrote it.
+    fn listed<T>(&mut self, among: &[T], arguments: impl Fn(&T) -> &Pair) -> Result<usize> {
+        let id = position(self.from.number()?).filter(|&id| id < among.len()).ok_or_else(malformed)?;
+        self.to.push(arguments(&among[id]).id as f64);
+        self.pair(arguments(&among[id])).map(|()| id)
     }
 
-    /// Gives the types of its value.
-    fn place(&mut self, names_its_actor: bool) -> Result<&'a Pair> {
-        let id = position(self.from.number()?).filter(|&id| id < self.fit.state.len()).ok_or_else(malformed)?;
-        let place = &self.fit.state[id];
+    /// Gives its id as the bindings wrote it.
+    fn place(&mut self, names_its_actor: bool) -> Result<usize> {
+        let fit = self.fit;
+        let id = position(self.from.number()?).filter(|&id| id < fit.state.len()).ok_or_else(malformed)?;
+        let place = &fit.state[id];
         self.to.push(place.arguments.id as f64);
-        if names_its_actor && self.fit.has_an_actor[id] {
+        if names_its_actor && fit.has_an_actor[id] {
             self.actor()?;
         }
-        self.pair(&place.arguments).map(|()| &place.answer)
+        self.pair(&place.arguments).map(|()| id)
+    }
+
+    /// A place, and the value to write there.
+    fn assignment(&mut self, names_its_actor: bool) -> Result<()> {
+        let fit = self.fit;
+        let value = &fit.state[self.place(names_its_actor)?].answer;
+        self.value(&value.to, &value.from)
     }
 
     fn spawn(&mut self) -> Result<()> {
-        let like = Type::Optional(Type::Actor.into());
         self.value(&Type::Text, &Type::Text)?;
-        self.value(&like, &like)?;
+        // Next comes the actor to copy, if there is one.
+        if self.from.take_none() {
+            self.to.push(f64::NAN);
+        } else {
+            self.actor()?;
+        }
         for _ in 0..self.count()? {
-            self.place(false).and_then(|stat| self.value(&stat.to, &stat.from))?;
+            self.assignment(false)?;
         }
         (0..self.count()?).try_for_each(|_| self.pair(&self.fit.tags))
     }
 
     fn result(&mut self, numbers: Numbers<'n>, gives: &Gives) -> Result<()> {
-        let header = self.to.len();
+        let (fit, header) = (self.fit, self.to.len());
         self.to.push(0.0);
         self.from = numbers;
         match gives {
-            Gives::Value(answer) => self.pair(answer)?,
+            Gives::Answer(id) => self.pair(&fit.queries[*id].answer)?,
+            Gives::State(id) => self.pair(&fit.state[*id].answer)?,
             Gives::Actor => self.actor()?,
             Gives::Text => self.value(&Type::Text, &Type::Text)?,
             Gives::Outcomes => {
@@ -189,20 +212,26 @@ impl<'a, 'n> Translator<'a, 'n> {
         Ok(())
     }
 
+    /// Fields are nearly always in the same order on both sides. One that is not sends the reader back to the first.
     fn record(&mut self, from: &[(String, Type)], to: &[(String, Type)]) -> Result<()> {
-        let values = from.iter().map(|(_, ty)| self.from.value(ty)).collect::<Result<Vec<_>>>()?;
-        let rest = self.from;
+        let (start, mut next) = (self.from, 0);
         for (name, ty) in to {
-            match from.iter().position(|(other, _)| other == name) {
-                Some(index) => {
-                    self.from = Numbers(values[index]);
-                    self.value(&from[index].1, ty)?;
-                }
-                None => self.starting_value(ty),
+            let Some(index) = from.iter().position(|(other, _)| other == name) else {
+                self.starting_value(ty);
+                continue;
+            };
+            if index < next {
+                (self.from, next) = (start, 0);
             }
+            self.skip(&from[next..index])?;
+            self.value(&from[index].1, ty)?;
+            next = index + 1;
         }
-        self.from = rest;
-        Ok(())
+        self.skip(&from[next..])
+    }
+
+    fn skip(&mut self, fields: &[(String, Type)]) -> Result<()> {
+        fields.iter().try_for_each(|(_, ty)| self.from.value(ty).map(drop))
     }
 
     /// For a field that the pack has gained.

@@ -38,9 +38,26 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
         file.write_all(bytes)?;
         existing.map(|existing| file.as_file().set_permissions(existing.permissions())).transpose()?;
         file.as_file().sync_all()?;
-        file.persist(&target).map(drop).map_err(|error| error.error)
+        replace(&file.into_temp_path(), &target)
     };
     write().with_context(|| format!("cannot write `{}`", path.display()))
+}
+
+/// Windows refuses while a game or a virus scanner has the file open, which is seldom for long.
+fn replace(new: &Path, target: &Path) -> std::io::Result<()> {
+    const SHARING_VIOLATION: i32 = 32;
+    let is_in_use = |error: &std::io::Error| {
+        error.kind() == std::io::ErrorKind::PermissionDenied || error.raw_os_error() == Some(SHARING_VIOLATION)
+    };
+    for _ in 0..20 {
+        match std::fs::rename(new, target) {
+            Err(error) if cfg!(windows) && is_in_use(&error) => {
+                std::thread::sleep(std::time::Duration::from_millis(50))
+            }
+            result => return result,
+        }
+    }
+    std::fs::rename(new, target)
 }
 
 /// Replaces a text file's contents, in the encoding that its byte-order mark names.

@@ -2,6 +2,7 @@
 
 mod add_ons;
 mod bytes;
+pub mod generated;
 mod output;
 mod pack;
 

@@ -49,7 +49,7 @@ fn enclosing_pack(path: &Path) -> Option<PathBuf> {
         path.canonicalize()
             .is_ok_and(|file| folder.join(".").canonicalize().is_ok_and(|folder| file.starts_with(folder)))
     });
-    as_typed.or_else(|| find(&path.canonicalize().ok()?)).filter(|_| !tagalong_compiler::names_a_pack(&text))
+    as_typed.or_else(|| find(&dunce::canonicalize(path).ok()?)).filter(|_| !tagalong_compiler::names_a_pack(&text))
 }
 
 impl PackFiles {
@@ -229,7 +229,7 @@ impl PackFiles {
     /// Where a file that the compiler names is on disk.
     pub fn path(&self, name: &str) -> PathBuf {
         let (holder, path) = self.holder(name);
-        holder.folder.join(path)
+        holder.folder.join(path.replace('/', std::path::MAIN_SEPARATOR_STR))
     }
 
     /// How to name a source to the user: as a path from where they stand.

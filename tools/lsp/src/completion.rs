@@ -56,6 +56,11 @@ impl Workspace {
         let text = &as_typed.compilation.sources[end.file].text[..end.start];
         let before = text.trim_end_matches(is_in_a_name).trim_end_matches('#');
         let mut items = Completer::new(&analysis.compilation.outline.symbols, before, place).items()?;
+        let packs = &analysis.compilation.sources.packs;
+        items.retain_mut(|item| {
+            let spelling = packs.spelling(place.file.pack, &item.label).map(String::from);
+            spelling.map(|spelling| item.label = spelling).is_some()
+        });
         let mut seen = HashSet::new();
         items.retain(|item| seen.insert(item.label.clone()));
         // Editors end a word at a hyphen, so each item says what it replaces.

@@ -64,6 +64,10 @@ impl Workspace {
             "mend the pack's errors first, so that no use of the name is missed"
         );
         let old_name = sources.text(declared);
+        ensure!(
+            sources.packs.concerns(declared.file.pack),
+            "`{old_name}` belongs to another pack, which an add-on cannot change"
+        );
         let mut spans: Vec<Span> = [declared]
             .into_iter()
             .chain(analysis.uses(declared))

@@ -93,8 +93,16 @@ async fn told_to_stop() -> std::io::Result<()> {
             interrupt = tokio::signal::ctrl_c() => interrupt,
         }
     }
-    #[cfg(not(unix))]
-    tokio::signal::ctrl_c().await
+    #[cfg(windows)]
+    {
+        use tokio::signal::windows::{ctrl_break, ctrl_close};
+        let (mut broken, mut closed) = (ctrl_break()?, ctrl_close()?);
+        tokio::select! {
+            _ = broken.recv() => Ok(()),
+            _ = closed.recv() => Ok(()),
+            interrupt = tokio::signal::ctrl_c() => interrupt,
+        }
+    }
 }
 
 fn secret() -> Result<String> {

@@ -67,6 +67,9 @@ impl<'a> Reader<'a> {
         let tags = self.many(|this| {
             let (name, members) = (this.name()?, this.many(Self::actor)?);
             this.many_since_format_2(Self::actor)?;
+            if !add_ons.is_empty() {
+                this.many(Self::actor)?;
+            }
             Some((name.into(), members.into()))
         })?;
         let mut save = json!({"format": format, "pack": pack, "version": version, "tick": tick, "seed": seed, "actors": actors, "tags": Map::from_iter(tags)});
@@ -173,7 +176,7 @@ impl<'a> Reader<'a> {
                 self.bytes.split_off(..recipe as usize).map(|_| source)?.into()
             }
             mark::ACTOR => self.actor()?.into(),
-            mark::MEMBER => self.name()?.into(),
+            mark::MEMBER | mark::FIRST_MEMBER => self.name()?.into(),
             mark::LIST => self.many(|this| this.value(depth + 1))?.into(),
             mark::RECORD => {
                 Map::from_iter(self.many(|this| Some((this.name()?.into(), this.value(depth + 1)?)))?).into()

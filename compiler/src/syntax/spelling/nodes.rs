@@ -235,7 +235,8 @@ impl Speller<'_> {
         let takes_condition = takes_a_condition(tokens[0].text);
         let is_property = |index: usize| {
             let is_equals = |index: usize| tokens.get(index).is_some_and(|token| token.kind == Kind::Equals);
-            let is_name = tokens[index].text.chars().all(|character| is_in_a_name(character) || character == '"');
+            let is_name =
+                tokens[index].text.chars().all(|character| is_in_a_name(character) || "\":".contains(character));
             is_name && is_equals(index + 1) && !is_equals(index + 2) && !(takes_condition && index == 1)
         };
         let is_evidence = |index: usize| {
