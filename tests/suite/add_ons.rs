@@ -283,7 +283,54 @@ fn ordinary_play_of_ember_touches_no_add_on() {
     let desk = Desk::new();
     let all = "@packs/ember --with @add-ons/nyx --with @add-ons/zed";
     desk.run(&format!("run {all} --script @packs/ember/script.jsonl --save s")).ok();
+    script(&desk, &format!("{all} --load s --save s"), r#"{"advance": 10080}"#).ok();
     script(&desk, "@packs/ember --load s", "").ok();
+}
+
+#[test]
+fn only_a_real_change_touches_an_add_on() {
+    let desk = game();
+    add_on(&desk, "a", "", "actor pal morale=5 { tags party }\nunlock proud when=\"mira.morale > 0\"");
+    for (line, is_touched) in [
+        (r#"{"set": "morale", "actor": "a::pal", "value": 5}"#, false),
+        (r#"{"set": "morale", "actor": "a::pal", "value": 0}"#, true),
+        (r#"{"tag": "party", "actor": "a::pal"}"#, false),
+        (r#"{"untag": "party", "actor": "a::pal"}"#, true),
+        (r#"{"send": "cheer"}"#, true),
+    ] {
+        script(&desk, "game --with a --save s", line).ok();
+        assert_eq!(script(&desk, "game --load s", "").code, i32::from(is_touched), "{line}");
+    }
+}
+
+#[test]
+fn the_games_tests_cannot_stop_a_player() {
+    let desk = game();
+    desk.write("game/tests.kdl", "scenario cheering { send cheer }");
+    add_on(&desk, "a", "", "override event cheer (int)by { add mira.morale by }");
+    desk.run("build game --with a -o p.wasm").ok();
+    Pack::link(&bundled(&desk, "game"), &[bundled(&desk, "a")], Options::default()).unwrap();
+    fails(&desk, "test game --with a").says("tests.kdl");
+}
+
+#[test]
+fn an_add_on_cannot_change_how_the_games_state_is_saved() {
+    let desk = game();
+    for changed in ["stat (number)morale", "fact (int)morale", "stat (int)morale by=role"] {
+        add_on(&desk, "a", "", &format!("override {changed}"));
+        fails(&desk, "check a").says("cannot change how `morale` is saved");
+    }
+    add_on(&desk, "a", "", "override stat (int)morale max=9");
+    desk.run("check a").ok();
+}
+
+#[test]
+fn two_add_ons_may_use_one_library_that_overrides_the_games() {
+    let desk = Desk::new();
+    write_pack(&desk, "game", "pack game version=\"1.0.0\"\nuse party-roles\n");
+    add_on(&desk, "a", "", "use combat");
+    add_on(&desk, "b", "", "use combat");
+    desk.run("check game --with a --with b").ok();
 }
 
 /// Each block of the guide that is marked `file=` is added to that file.

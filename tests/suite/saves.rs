@@ -27,6 +27,20 @@ fn a_save_of_each_format_opens_whole() {
     FORMATS.into_iter().for_each(opens_whole);
 }
 
+#[test]
+fn a_format_3_save_opens_whole_with_its_add_on_and_without() {
+    let (desk, with) = (Desk::new(), "@tests/saved-add-on");
+    let after = |arguments: &str, script: &str| {
+        let script = format!("{script}\n{{\"digest\": true}}");
+        desk.pipe(&format!("run {arguments} --script - --format json"), &script).ok().lines().pop()
+    };
+    let (played, load) = (include_str!("../saves/script.jsonl").trim(), "--load @tests/saves/version-3.save");
+    let cursed = format!("{played}\n{{\"send\": \"extra::curse\"}}");
+    assert_eq!(after(&format!("{with} {load}"), ""), after(&format!("{with} --seed 7"), &cursed));
+    let game = "@tests/saves/pack.kdl";
+    assert_eq!(after(&format!("{game} {load} --drop-missing"), ""), after(&format!("{game} --seed 7"), played));
+}
+
 fn opens_whole(save: &[u8]) {
     let (mut world, mut unbroken) = (PACK.world(0).unwrap(), PACK.world(7).unwrap());
     world.load(save).unwrap();

@@ -1,9 +1,17 @@
 #include "floats.h"
 
+#if defined(__MINGW32__) && defined(__SSE__)
+#include <xmmintrin.h>
+#endif
+
 fenv_t use_default_floats(void) {
     fenv_t callers;
     fegetenv(&callers);
     fesetenv(FE_DFL_ENV);
+#if defined(__MINGW32__) && defined(__SSE__)
+    // There, that resets only the x87 unit. This masks every exception, and rounds to the nearest.
+    _mm_setcsr(_MM_MASK_MASK);
+#endif
     return callers;
 }
 
