@@ -31,7 +31,7 @@ def arguments() -> argparse.Namespace:
 
 
 def present_hosts(named: list[str] | None, strict: bool) -> list[Host]:
-    wanted = [host for host in HOSTS if not named or host.name in named]
+    wanted = [host for host in HOSTS if (host.name in named if named else not host.is_slow)]
     absent = {host: f"{host.name} needs {', and '.join(host.missing())}" for host in wanted if host.missing()}
     if required := [why for host, why in absent.items() if named or (strict and not host.is_optional)]:
         raise HostError("\n".join(["a host is missing", *required]))
@@ -72,7 +72,7 @@ def on_each(hosts: list[Host], cases: list[Case], title: str, trial: Callable[[H
             except HostError as error:
                 print(f"FAILED {host.name} on {case.name}\n{textwrap.indent(str(error), '    ')}", flush=True)
                 return False
-        print(f"ok     {host.name:<9}{title} ({time.monotonic() - started:.0f} s)", flush=True)
+        print(f"ok     {host.name:<13}{title} ({time.monotonic() - started:.0f} s)", flush=True)
         return True
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:

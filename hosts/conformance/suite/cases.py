@@ -97,4 +97,4 @@ class Case:
         with tempfile.TemporaryDirectory() as folder:
             file = Path(folder, "script.jsonl")
             write_lines(file, script)
-            return lines_of(host.output(self.core if host.takes_core else self.component, file))
+            return lines_of(host.output(self.component, file))

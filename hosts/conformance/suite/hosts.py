@@ -67,9 +67,10 @@ class Host:
     """Its `play` script, below `hosts/`."""
     needs: tuple[Need, ...] = ()
     options: tuple[str, ...] = ()
-    takes_core: bool = False
     is_optional: bool = False
     """Even `--strict` goes on without it."""
+    is_slow: bool = False
+    """It plays only when `--host` names it."""
     is_native: bool = True
     """It runs on a game's own thread, so its player makes its calls in the mode that `$FLOAT_MODE` names."""
     float_mode: str = ""
@@ -98,6 +99,7 @@ class CommandLine(Host):
 
 _LIBRARY = Need(file=LIBRARY / "libtagalong.so")
 _CC = program("cc", variable="CC")
+_DOTNET = program("dotnet", "micromamba")
 _NODE = (program("node"), program("npm"))
 _WABT = program("micromamba", variable="WABT")
 _CHROMIUM = program("chromium", "chromium-browser", "google-chrome", variable="CHROMIUM")
@@ -107,12 +109,16 @@ REFERENCE = CommandLine("rust", TAGALONG, is_native=False)
 
 # The slowest go first.
 HOSTS = (
-    Host("aarch64", "wasm2c/play", (_WABT, *_CROSS), ("--aarch64",), takes_core=True),
-    Host("wasm2c", "wasm2c/play", (_WABT, _CC), takes_core=True),
+    # C# cannot switch floating-point modes, so an export refuses to play in another. `hosts/unity/check` tests that.
+    Host("unity-aot", "unity/play", (_DOTNET, program("mono"), _CC), ("--aot",), is_native=False, is_slow=True),
+    Host("unity-mono", "unity/play", (_DOTNET, program("mono")), ("--mono",), is_native=False, is_slow=True),
+    Host("unity-dotnet", "unity/play", (_DOTNET,), is_native=False, is_slow=True),
+    Host("aarch64", "c-export/play", (_WABT, *_CROSS), ("--aarch64",)),
+    Host("c-export", "c-export/play", (_WABT, _CC)),
     Host("chromium", "typescript/play-in-browser", (*_NODE, _CHROMIUM), is_native=False),
     Host("pulley", "c/play", (_LIBRARY, _CC), ("--no-jit",)),
     Host("godot", "godot/play", (_LIBRARY, _CC, program(variable="GODOT")), is_optional=True),
-    Host("csharp", "csharp/play", (_LIBRARY, program("dotnet", "micromamba"), _CC)),
+    Host("csharp", "csharp/play", (_LIBRARY, _DOTNET, _CC)),
     Host("jco", "typescript/play-with-jco", _NODE, is_native=False),
     Host("c", "c/play", (_LIBRARY, _CC)),
     Host("lua", "lua/play", (_LIBRARY, program("luajit"), _CC)),
