@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use tagalong_compiler::Options;
-use tagalong_files::{PackFiles, Selection};
+use tagalong_compiler::{Options, heading};
+use tagalong_files::{PackFiles, Selection, is_bundle};
 use tagalong_runtime::Manifest;
 use tagalong_session::{Opened, Rules, is_component};
 
@@ -27,8 +27,17 @@ impl AddOns {
     }
 
     /// An older version of the pack. One that is built has its add-ons inside.
-    pub fn against(&self, old: &Path) -> Selection {
-        if is_component(old) { old.into() } else { self.and(old) }
+    pub fn against(&self, old: &Path, pack: &Path) -> Selection {
+        // An add-on's bundle does not lead to its game, but the sources that it is compared with do.
+        let game_of_the_pack = || {
+            let files = PackFiles::open(&self.and(pack)).ok().filter(|_| is_bundle(old))?;
+            Some(files.own().folder.join(heading(files.own())?.game?))
+        };
+        if is_component(old) {
+            old.into()
+        } else {
+            Selection { game: self.game.clone().or_else(game_of_the_pack), ..self.and(old) }
+        }
     }
 }
 

@@ -30,6 +30,9 @@ pub fn run() -> Result<()> {
     }
     let (mut small, mut large) = (crowd(&pack, SIZES[0], "wait")?, crowd(&pack, SIZES[1], "wait")?);
     let tick = |world: &mut World| (0..1000).try_for_each(|_| Ok(world.advance(1).map(drop)?));
-    ratio("1,000 ticks while each waits on `now`", best_times(9, [&mut || tick(&mut small), &mut || tick(&mut large)])?);
+    ratio(
+        "1,000 ticks while each waits on `now`",
+        best_times(9, [&mut || tick(&mut small), &mut || tick(&mut large)])?,
+    );
     Ok(())
 }

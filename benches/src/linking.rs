@@ -23,17 +23,22 @@ fn copy_of_nyx(name: &str, folder: &std::path::Path) -> Result<Selection> {
         let text = std::fs::read_to_string(crate::path("../add-ons/nyx").join(path))?;
         let copy = folder.join(name).join(path);
         std::fs::create_dir_all(copy.parent().context("no folder")?)?;
-        std::fs::write(copy, text.replace("pack nyx ", &format!("pack {name} ")).replace("nyx::", &format!("{name}::")))?;
+        std::fs::write(
+            copy,
+            text.replace("pack nyx ", &format!("pack {name} ")).replace("nyx::", &format!("{name}::")),
+        )?;
     }
     Ok(Selection { pack: folder.join(name), with: Vec::new(), game: Some(crate::path("../packs/ember")) })
 }
 
 pub fn run() -> Result<()> {
     let (folder, game) = (tempfile::tempdir()?, Selection::from(crate::path("../packs/ember").as_path()));
-    let copies = (0..ADD_ONS).map(|copy| copy_of_nyx(&format!("nyx{copy}"), folder.path())).collect::<Result<Vec<_>>>()?;
+    let copies =
+        (0..ADD_ONS).map(|copy| copy_of_nyx(&format!("nyx{copy}"), folder.path())).collect::<Result<Vec<_>>>()?;
     let (bundled, add_ons) = (bundle(&game)?, copies.iter().map(bundle).collect::<Result<Vec<_>>>()?);
     let all = Selection { with: copies.into_iter().map(|copy| copy.pack).collect(), ..game };
-    let built = compile(&PackFiles::open(&all)?, Options::default()).output.context("the add-ons do not fit")?.component;
+    let built =
+        compile(&PackFiles::open(&all)?, Options::default()).output.context("the add-ons do not fit")?.component;
 
     println!("\npacks/ember with ten copies of add-ons/nyx");
     let mut load = || Ok(Pack::new(&built).map(drop)?);

@@ -43,14 +43,18 @@ event idle (actor)who {{ emit said who=who words="bark(who)" }}
     }
     rules += "lines bark (actor)who {\n    line \"Hm.\"\n";
     for line in 0..choices * 3 {
-        let when = format!("who == c{} and here == p{} and chapter >= {}", dice.usize(..CAST), dice.u8(..50), dice.u8(..5));
+        let when =
+            format!("who == c{} and here == p{} and chapter >= {}", dice.usize(..CAST), dice.u8(..50), dice.u8(..5));
         let text = format!("Line number {line} spoken by {{who.name}} about the road ahead.");
         writeln!(rules, r#"    line "{text}" when="{when}" priority={}"#, dice.u8(1..4))?;
     }
     rules += "}\n";
     for scene in 0..choices / 10 {
         let when = format!("self.approval >= {} and chapter == {}", dice.u8(5..100), dice.u8(..5));
-        writeln!(rules, r#"threshold t{scene} for=party when="{when}" once=#true {{ emit scene who=self number={scene} }}"#)?;
+        writeln!(
+            rules,
+            r#"threshold t{scene} for=party when="{when}" once=#true {{ emit scene who=self number={scene} }}"#
+        )?;
     }
     for choice in 0..choices {
         write!(sheet, "\nchoice{choice}")?;
@@ -64,7 +68,10 @@ event idle (actor)who {{ emit said who=who words="bark(who)" }}
 }
 
 /// Plays one batch, from a new game, again and again.
-fn player(mut world: World, event: impl Fn(usize) -> (String, serde_json::Value)) -> Result<impl FnMut() -> Result<()>> {
+fn player(
+    mut world: World,
+    event: impl Fn(usize) -> (String, serde_json::Value),
+) -> Result<impl FnMut() -> Result<()>> {
     let calls: Vec<_> = (0..BATCH).map(event).map(|(name, args)| stream::send(&name, args)).collect();
     let batch = stream::packed(world.pack().manifest(), &calls)?;
     Ok(move || {
@@ -90,9 +97,8 @@ pub fn load_only(path: &str) -> Result<()> {
 pub fn run() -> Result<()> {
     let files = studio(CHOICES)?;
     let (small, large) = (build(&studio(CHOICES / 10)?)?, build(&files)?);
-    let component = |pack: &str| {
-        crate::rules(pack, Options::default())?.output.map(|output| output.component).context("no output")
-    };
+    let component =
+        |pack: &str| crate::rules(pack, Options::default())?.output.map(|output| output.component).context("no output");
     let fantasy = component("../packs/fantasy")?;
     println!("\n3,000 choices, 9,000 lines and 300 thresholds\n  the component: {} KB", large.len() / 1000);
     println!("  packs/first: {} KB", component("../packs/first")?.len() / 1000);
@@ -107,7 +113,8 @@ pub fn run() -> Result<()> {
 
     let (small, large) = (Pack::new(&small)?, Pack::new(&large)?);
     let choice = |choices: usize| move |at: usize| (format!("choice{}", stream::draws(at)[0] % choices), json!({}));
-    let (mut few, mut many) = (player(small.world(0)?, choice(CHOICES / 10))?, player(large.world(0)?, choice(CHOICES))?);
+    let (mut few, mut many) =
+        (player(small.world(0)?, choice(CHOICES / 10))?, player(large.world(0)?, choice(CHOICES))?);
     ratio("10,240 choices: a tenth of the content, then all", best_times(15, [&mut few, &mut many])?);
     let line = |at: usize| ("idle".to_string(), json!({"who": format!("c{}", stream::draws(at)[0] % CAST)}));
     let (mut few, mut many) = (player(small.world(0)?, line)?, player(large.world(0)?, line)?);

@@ -33,7 +33,7 @@ impl Check {
         let old = self
             .against
             .iter()
-            .map(|old| packs::manifest(&self.sources.add_ons.against(old), printer))
+            .map(|old| packs::manifest(&self.sources.add_ons.against(old, &self.sources.pack), printer))
             .collect::<Result<Vec<_>>>()?;
         self.sources.each_time(printer, |mut files| {
             if self.fix {

@@ -21,7 +21,7 @@ pub struct Export {
     #[arg(long, value_parser = ["c", "csharp"])]
     lang: String,
 
-    /// A new or empty folder, or one that holds an earlier export.
+    /// The folder to write. Only an earlier export of the same pack is replaced there.
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
 
@@ -79,7 +79,7 @@ impl Export {
         };
         let exported = tagalong_export::export(&pack, if self.lang == "c" { Language::C } else { Language::CSharp })?;
         let written: Vec<_> = exported.iter().map(|file| (file.path.as_str(), &file.contents[..])).collect();
-        generated::replace(&self.output, &written)?;
+        generated::replace(&self.output, &format!("the {} export of `{name}`", self.lang), &written)?;
         let folder = self.output.display().to_string();
         let text = || format!("Wrote {} into {folder}.", counted(written.len(), "file"));
         printer.say(text, json!({"exported": folder, "files": written.len()}))

@@ -1,7 +1,8 @@
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use serde_json::Value;
+use anyhow::{Context, Error, Result};
+use serde_json::{Value, json};
+use tagalong_compiler::{Bundle, Files, Heading, heading};
 use tagalong_files::read_argument;
 use tagalong_runtime::manifest::{Item, Signature, StateKind};
 use tagalong_runtime::{Manifest, Pack};
@@ -11,7 +12,7 @@ use crate::print::Printer;
 
 #[derive(clap::Args)]
 pub struct Inspect {
-    /// A save, or a built `.wasm`.
+    /// A save, a bundle, or a built `.wasm`.
     file: PathBuf,
 }
 
@@ -22,12 +23,23 @@ impl Inspect {
         if bytes.starts_with(b"\0asm") {
             let pack = Pack::new(&bytes).with_context(cannot)?;
             printer.say(|| component(pack.manifest(), bytes.len()), pack.manifest())?;
+        } else if Bundle::starts(&bytes) {
+            let bundle = bundled(&Bundle::from_bytes(&bytes).map_err(Error::msg).with_context(cannot)?);
+            printer.say(|| saved(&bundle), &bundle)?;
         } else {
             let save = save::describe(&bytes).with_context(cannot)?;
             printer.say(|| saved(&save), &save)?;
         }
         Ok(true)
     }
+}
+
+fn bundled(bundle: &Bundle) -> Value {
+    let Some(Heading { name, extends, needs, .. }) = heading(bundle) else {
+        return json!({"bundle": "game", "files": bundle.roots()});
+    };
+    let needs: Vec<_> = needs.into_iter().map(|(name, _)| name).collect();
+    json!({"bundle": "add-on", "pack": name, "extends": extends, "needs": needs, "files": bundle.roots()})
 }
 
 fn section(title: &str, lines: impl IntoIterator<Item = String>) -> String {

@@ -62,7 +62,7 @@ pub enum Command {
     Bundle(bundle::Bundle),
     /// Copy a built-in library into a pack, to change it there.
     Eject(eject::Eject),
-    /// Print a save or a component readably.
+    /// Print a save, a bundle or a component readably.
     Inspect(inspect::Inspect),
     /// Write typed host code for a pack's events, outcomes and queries.
     Bindings(bindings::Bindings),

@@ -57,7 +57,8 @@ impl Profile {
         let options = Options { instrument: Instrument::Profile, ..Options::default() };
         let Some(rules) = packs::open(&self.add_ons.and(&self.pack), options, printer)?.rules else { return Ok(false) };
 
-        let (mut world, mut spent, mut failures) = (rules.pack.world(self.seed)?, 0, 0);
+        let (mut world, mut failures) = (rules.pack.world(self.seed)?, 0);
+        let mut spent = world.query::<u64>(STEPS_QUERY, ())?;
         let calls = self.calls()?;
         let mut dearest: Option<(u64, usize, &Call)> = None;
         for (number, call) in (1..).zip(&calls) {

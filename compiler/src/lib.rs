@@ -149,7 +149,7 @@ fn run_phases(
     let mut reader = resolve::Reader { sources, diagnostics, outline, doubtful: loaded.doubtful };
     let resolved = resolve::resolve(&loaded.nodes, files, &mut reader);
     let of_sheets = reader.diagnostics.len();
-    let pack = typing::check(&resolved, reader, options);
+    let pack = typing::check(&resolved, reader, options.texts_only, options.check_only || options.with_scenarios);
     lints::errors(&pack, outline, sources, diagnostics);
     if resolved.lacks_members {
         diagnostics.withdraw(of_sheets, syntax::load::Gap::Anything.explains());

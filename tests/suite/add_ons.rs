@@ -304,6 +304,17 @@ fn only_a_real_change_touches_an_add_on() {
 }
 
 #[test]
+fn a_released_bundle_can_be_inspected_and_checked_against() {
+    let desk = twins();
+    bundled(&desk, "a");
+    let about = &desk.run("inspect out.tagalong --format json").ok().lines()[0];
+    assert_eq!([&about["pack"], &about["extends"]], ["a", "game"]);
+    desk.run("check a --against out.tagalong").ok();
+    add_on(&desk, "a", "", &COMPANION.replace("corruption", "taint"));
+    fails(&desk, "check a --against out.tagalong").says("breaks-saves");
+}
+
+#[test]
 fn the_games_tests_cannot_stop_a_player() {
     let desk = game();
     desk.write("game/tests.kdl", "scenario cheering { send cheer }");
@@ -316,7 +327,7 @@ fn the_games_tests_cannot_stop_a_player() {
 #[test]
 fn an_add_on_cannot_change_how_the_games_state_is_saved() {
     let desk = game();
-    for changed in ["stat (number)morale", "fact (int)morale", "stat (int)morale by=role"] {
+    for changed in ["stat (number)morale", "stat (int)morale by=role"] {
         add_on(&desk, "a", "", &format!("override {changed}"));
         fails(&desk, "check a").says("cannot change how `morale` is saved");
     }

@@ -25,13 +25,12 @@ fn a_stripped_build_has_no_notes_or_file_names_and_plays_the_same() {
 #[test]
 fn an_export_replaces_only_what_an_export_wrote() {
     let desk = Desk::with(SPOILT);
-    desk.run("export p.kdl --lang csharp -o out --name first-name").ok();
-    desk.write("out/Mine.cs", "mine");
     desk.run("export p.kdl --lang csharp -o out").ok();
-    assert_eq!(desk.read("out/Mine.cs"), "mine");
-    for name in desk.read("out/.tagalong-files").lines() {
-        assert!(!desk.read(&format!("out/{name}")).contains("FirstName"), "{name}");
-    }
+    ["out/Mine.cs", "out/Stale.cs"].into_iter().for_each(|name| desk.write(name, "text"));
+    desk.write("out/.tagalong-files", desk.read("out/.tagalong-files") + "Stale.cs\n../p.kdl\n");
+    desk.run("export p.kdl --lang csharp -o out").ok();
+    assert_eq!(["out/Mine.cs", "out/Stale.cs", "p.kdl"].map(|name| desk.path(name).exists()), [true, false, true]);
+    desk.run("export p.kdl --lang csharp -o out --name other").says("holds the csharp export of `test`");
     assert!(desk.read("out/NOTICES").contains("Permission is hereby granted"));
 
     desk.write("package.json", "mine");

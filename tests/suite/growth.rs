@@ -6,7 +6,9 @@ use tagalong_runtime::{Place, World};
 use crate::support::{Desk, pack};
 
 fn crowd(rules: &str, size: usize) -> World {
-    let arrival = "tag folk\nfact (int)total\nevent arrive (int)n { each i in=\"1..n\" { spawn p; tag p folk } }\n";
+    let arrival = r#"tag folk; fact (int)total; stat (int)place
+        event arrive (int)n { each i in="1..n" { spawn p; tag p folk; set p.place i } }
+        "#;
     let mut world = pack(&format!("{arrival}{rules}")).world(0).unwrap();
     world.send("arrive", json!({"n": size})).unwrap();
     world
@@ -30,7 +32,7 @@ fn despawning_one_by_one_reads_only_what_refers_to_each() {
 #[test]
 fn cancelling_by_a_later_argument_finds_its_timers_at_once() {
     let rules = "routine ring (int)kind (actor)who { add total 1 }
-        event wind { each c in=folk { schedule 5 ring kind=0 who=c }; each c in=\"folk first 19999\" { cancel ring who=c } }";
+        event wind { each c in=folk { schedule 5 ring kind=0 who=c }; each c in=folk where=\"c.place > 1\" { cancel ring who=c } }";
     let mut world = crowd(rules, 20_000);
     world.send("wind", ()).unwrap();
     world.advance(10).unwrap();
@@ -50,7 +52,7 @@ fn testing_for_a_key_builds_no_list() {
 fn a_threshold_on_now_sleeps_until_it_is_due_and_wakes_when_that_moves() {
     let rules = "stat (int)due default=50000
         threshold late for=folk when=\"self.due <= now\" { add total 1 }
-        event hurry { each c in=\"folk first 1\" { set c.due 30000 } }";
+        event hurry { each c in=folk where=\"c.place == 1\" { set c.due 30000 } }";
     let mut world = crowd(rules, 10_000);
     world.advance(20_000).unwrap();
     world.send("hurry", ()).unwrap();

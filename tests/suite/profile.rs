@@ -4,7 +4,7 @@ use crate::support::{Desk, pack};
 
 const RULES: &str = r#"fact (int)total
 routine heavy (int)turns { each i in="1..turns" { add total 1 } }
-event "work" (int)turns { do heavy turns=turns }
+event work (int)turns { run heavy turns=turns }
 event light { each i in="1..10" { add total 1 } }
 "#;
 
@@ -40,7 +40,7 @@ fn a_playstyle_and_a_recording_can_be_profiled_and_a_flame_graph_replaces_only_i
 fn a_call_past_the_limit_names_the_rules_that_spent_it() {
     let rules = format!(
         "{RULES}routine idle {{ each i in=\"1..900000\" {{ let a i }} }}
-        event endless {{ each round in=\"1..100\" {{ do idle }} }}"
+        event endless {{ each round in=\"1..100\" {{ run idle }} }}"
     );
     let error = pack(&rules).world(0).unwrap().send("endless", ()).unwrap_err();
     assert_eq!(error.code, "limit");

@@ -5,7 +5,7 @@ use std::time::Duration;
 use tagalong_runtime::{Error, Manifest, Options, Pack, World, json};
 
 /// Each export's interface, name and parameters.
-const EXPORTS: [(&str, &str, &str); 17] = [
+const EXPORTS: [(&str, &str, &str); 18] = [
     ("game", "manifest", ""),
     ("game", "start", "i64"),
     ("game", "save", ""),
@@ -23,6 +23,7 @@ const EXPORTS: [(&str, &str, &str); 17] = [
     ("named", "actors", "i32 i32 i32"),
     ("packed", "run", "i32 i32"),
     ("packed", "run-short", "i32 f64 f64 f64 f64 f64 f64"),
+    ("game", "load-dropping-missing", "i32 i32"),
 ];
 
 /// A body for `send` that calls itself.

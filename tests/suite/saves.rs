@@ -131,7 +131,7 @@ fn a_forged_save_never_traps() {
 
 #[test]
 fn a_newer_save_and_another_packs_are_refused_with_the_cause() {
-    let newer = sealed(&[b"TAGALONG\x03", &SAVE[9..SAVE.len() - 8]].concat());
+    let newer = sealed(&[b"TAGALONG", &[tagalong_abi::save::FORMAT as u8 + 1][..], &SAVE[9..SAVE.len() - 8]].concat());
     assert_eq!(PACK.world(0).unwrap().load(&newer).unwrap_err().code, "newer-save");
     assert_eq!(loaded(&pack(&RULES.replace("pack keep", "pack other"))).err().unwrap().code, "wrong-pack");
 }

@@ -440,7 +440,7 @@ impl Expr {
 pub fn slope_in_time([left, right]: &[Expr; 2]) -> Option<(i64, Vec<&Expr>)> {
     fn slope<'a>(expr: &'a Expr, nows: &mut Vec<&'a Expr>) -> i64 {
         match &expr.kind {
-            ExprKind::Builtin(Builtin::Now, _) => {
+            ExprKind::Builtin(Builtin::Now | Builtin::Clock, _) => {
                 nows.push(expr);
                 1
             }

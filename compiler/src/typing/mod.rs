@@ -45,7 +45,6 @@ mod watchers;
 
 use std::collections::HashMap;
 
-use crate::Options;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::{Named, RecordId, Type};
 use crate::packs::PackId;
@@ -75,7 +74,9 @@ struct Checker<'a> {
     owners: Option<Vec<(Span, Named)>>,
 }
 
-pub fn check<'a>(resolved: &'a Resolved<'a>, reader: Reader<'a>, options: Options) -> Pack {
+/// `is_exporting` gathers the messages of a pack that has no `language` yet. Unless it `needs_tests`, mistakes in
+/// scenarios and playstyles count only where there are no add-ons.
+pub fn check<'a>(resolved: &'a Resolved<'a>, reader: Reader<'a>, is_exporting: bool, needs_tests: bool) -> Pack {
     let mut checker = Checker {
         reader,
         resolved,
@@ -91,13 +92,13 @@ pub fn check<'a>(resolved: &'a Resolved<'a>, reader: Reader<'a>, options: Option
         owners: None,
     };
     checker.list_rules();
-    checker.prepare_messages(options.texts_only);
+    checker.prepare_messages(is_exporting);
     checker.signatures();
     checker.bodies();
     let before_tests = checker.reader.diagnostics.len();
     checker.tests();
     // An add-on may replace what another pack's tests name, and that must not stop a player's game.
-    if !(options.check_only || options.with_scenarios || checker.names.packs.all.is_empty()) {
+    if !(needs_tests || checker.names.packs.all.is_empty()) {
         checker.reader.diagnostics.truncate(before_tests);
         checker.pack.scenarios.clear();
         checker.pack.playstyles.clear();
