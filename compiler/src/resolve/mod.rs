@@ -152,7 +152,7 @@ impl Resolver<'_, '_, '_> {
             let rows = formula.node.prop("rows").and_then(Entry::name);
             if let Some(Type::Enum(rows)) = rows.and_then(|rows| self.resolved.names.types.item(&rows)) {
                 // A row that is no member is reported with the table.
-                grid.renames.retain(|(row, _)| self.resolved.names.member(rows, &row).is_some());
+                grid.renames.retain(|(row, _)| self.resolved.names.member(rows, row).is_some());
                 self.rename_members(rows, std::mem::take(&mut grid.renames));
             }
             self.resolved.tables.insert(formula.id, grid);

@@ -45,7 +45,7 @@ fn escaped(words: &str, is_before_a_hole: bool) -> String {
         let run = &rest[start..rest.len() - after.len()];
         text += &rest[..start];
         text += &match run {
-            "'" if !after.starts_with(['#', '|']) && !(after.is_empty() && is_before_a_hole) => run.into(),
+            "'" if !(after.starts_with(['#', '|']) || after.is_empty() && is_before_a_hole) => run.into(),
             _ if run.contains(['{', '}']) => format!("'{}'", run.replace('\'', "''")),
             _ => run.replace('\'', "''"),
         };

@@ -142,7 +142,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn effect_named(&mut self, name: &Name) -> Option<EffectId> {
-        let Some((id, declared)) = self.names.effects.get(&name) else {
+        let Some((id, declared)) = self.names.effects.get(name) else {
             self.reader.unknown("effect", name, self.names.effects.names(|_| true));
             return None;
         };
@@ -170,9 +170,9 @@ impl Checker<'_> {
 
     /// Whether what follows a `has` is an effect, with or without arguments.
     pub(super) fn names_an_effect(&self, ast: &Ast) -> bool {
-        let is_a_tag = |name: &Name| self.type_of_name(&name).is_some_and(|ty| ty.present().fits(&Type::TAG));
+        let is_a_tag = |name: &Name| self.type_of_name(name).is_some_and(|ty| ty.present().fits(&Type::TAG));
         match &ast.bare().kind {
-            AstKind::Name(name) => self.names.effects.has(&name) && !is_a_tag(name),
+            AstKind::Name(name) => self.names.effects.has(name) && !is_a_tag(name),
             AstKind::Call(call) => self.names.effects.has(&call.name),
             _ => false,
         }

@@ -184,12 +184,12 @@ impl Checker<'_> {
 
     pub(super) fn name(&mut self, name: &Name, hint: Option<&Type>) -> Expr {
         if let Some(wanted @ Type::Enum(id)) = hint.map(Type::present) {
-            let something_else_fits = self.type_of_name(&name).is_some_and(|ty| ty.present().fits(wanted));
-            if !something_else_fits && self.names.member(*id, &name).is_some() {
+            let something_else_fits = self.type_of_name(name).is_some_and(|ty| ty.present().fits(wanted));
+            if !something_else_fits && self.names.member(*id, name).is_some() {
                 return self.member_expr(*id, name);
             }
         }
-        if let Some(binding) = self.binding(&name).cloned() {
+        if let Some(binding) = self.binding(name).cloned() {
             self.reader.outline.refer(name.span, binding.span);
             return binding.value.at(name.span);
         }
@@ -208,14 +208,14 @@ impl Checker<'_> {
         }
         let is_listed = |id: EnumId| {
             !matches!(id, EnumId::REFUSED_EVENT | EnumId::REFUSED_REASON)
-                && (id != EnumId::TAG || self.names.member(EnumId::ABILITY, &name).is_none())
+                && (id != EnumId::TAG || self.names.member(EnumId::ABILITY, name).is_none())
         };
         let mut owners = self.names.enums_with(name, &self.pack.types);
         owners.retain(|&id| is_listed(id));
         let wants_other =
-            hint.is_some_and(|hint| !matches!(hint.present(), Type::Enum(_))) && self.names.stats.get(&name).is_some();
+            hint.is_some_and(|hint| !matches!(hint.present(), Type::Enum(_))) && self.names.stats.get(name).is_some();
         match owners[..] {
-            _ if hint == Some(&Type::Unknown) && self.names.stats.get(&name).is_none() => {}
+            _ if hint == Some(&Type::Unknown) && self.names.stats.get(name).is_none() => {}
             [only] if !wants_other => return self.member_expr(only, name),
             [first, _, ..] if !wants_other => {
                 let message = format!(

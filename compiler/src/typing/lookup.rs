@@ -9,7 +9,7 @@ use crate::typed::Expr;
 
 impl Checker<'_> {
     pub(super) fn global(&mut self, name: &Name) -> Option<Global> {
-        let (global, declared) = self.names.globals.get(&name)?;
+        let (global, declared) = self.names.globals.get(name)?;
         self.reader.outline.refer(name.span, declared);
         if let Global::Formula(id, _) = global {
             self.pack[id].is_read = true;
@@ -18,9 +18,9 @@ impl Checker<'_> {
     }
 
     pub(super) fn stat(&mut self, name: &Name) -> Option<StateId> {
-        let Some((state, declared)) = self.names.stats.get(&name) else {
-            let is_fact = matches!(self.names.globals.item(&name), Some(Global::Fact(_)));
-            let is_tag = self.names.member(EnumId::TAG, &name).is_some();
+        let Some((state, declared)) = self.names.stats.get(name) else {
+            let is_fact = matches!(self.names.globals.item(name), Some(Global::Fact(_)));
+            let is_tag = self.names.member(EnumId::TAG, name).is_some();
             if let Some(diagnostic) =
                 self.reader.unknown("stat", name, self.names.stats.names(|_| true)).filter(|_| is_fact || is_tag)
             {
@@ -42,7 +42,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn member(&mut self, of: EnumId, name: &Name) -> Option<usize> {
-        let Some(index) = self.names.member(of, &name) else {
+        let Some(index) = self.names.member(of, name) else {
             self.reader.unknown(&self.pack.types[of].named.name.clone(), name, self.member_names(of));
             return None;
         };
@@ -85,7 +85,7 @@ impl Checker<'_> {
         what: &str,
         fits: impl Fn(&Self, Happening) -> Option<T>,
     ) -> Option<T> {
-        let Some((happening, declared)) = self.names.happenings.get(&name) else {
+        let Some((happening, declared)) = self.names.happenings.get(name) else {
             let candidates = self.names.happenings.names(|&happening| fits(self, happening).is_some());
             self.reader.unknown(what, name, candidates);
             return None;

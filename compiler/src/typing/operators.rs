@@ -64,7 +64,7 @@ impl Checker<'_> {
     /// Whether this can only be an enum member, and so needs the other side's type.
     fn is_bare_member(&self, ast: &Ast) -> bool {
         ast.as_name().is_some_and(|name| {
-            self.type_of_name(&name).is_none() && !self.names.enums_with(name, &self.pack.types).is_empty()
+            self.type_of_name(name).is_none() && !self.names.enums_with(name, &self.pack.types).is_empty()
         })
     }
 
@@ -169,7 +169,7 @@ impl Checker<'_> {
     /// In `x in (y)`, `y` may be the only choice, or a set in brackets.
     fn is_one_value(&self, ast: &Ast) -> bool {
         match ast.as_name() {
-            Some(name) => self.type_of_name(&name).is_none_or(|ty| ty.item().is_none()),
+            Some(name) => self.type_of_name(name).is_none_or(|ty| ty.item().is_none()),
             None => matches!(ast.kind, AstKind::Int(_) | AstKind::Member(..) | AstKind::Template(_)),
         }
     }

@@ -35,7 +35,7 @@ impl Checker<'_> {
                     |part: &str| self.type_of_name(&name.with_text(part)).is_some() || part.parse::<u64>().is_ok();
                 if let Some(spaced) =
                     subtraction(&name.text, |part| self.names.stats.get(&name.with_text(part)).is_some(), is_value)
-                        .filter(|_| self.names.stats.get(&name).is_none())
+                        .filter(|_| self.names.stats.get(name).is_none())
                 {
                     self.needs_spaces(name, spaced);
                     return Expr::error(span);

@@ -121,7 +121,7 @@ impl<'a> Checker<'a> {
             _ => (&ast, Vec::new()),
         };
         let state = match &base.kind {
-            AstKind::Name(name) if !self.names.stats.has(&name) => match self.global(name) {
+            AstKind::Name(name) if !self.names.stats.has(name) => match self.global(name) {
                 Some(Global::Fact(state)) => state,
                 _ => self.stat(name)?,
             },

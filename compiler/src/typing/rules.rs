@@ -73,7 +73,7 @@ impl<'a> Checker<'a> {
 
     /// An event of the same name comes first.
     fn rows_named(&mut self, name: &Name) -> Option<Subject> {
-        let (ty, declared) = self.names.types.get(&name).filter(|_| !self.names.happenings.has(&name))?;
+        let (ty, declared) = self.names.types.get(name).filter(|_| !self.names.happenings.has(name))?;
         let rows = self.rows_in(&ty)?;
         self.reader.outline.refer(name.span, declared);
         Some(Subject::Rows(rows))

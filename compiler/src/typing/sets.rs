@@ -42,7 +42,7 @@ impl Checker<'_> {
                 let kind = SetKind::Range(self.coerce(first, &item), self.expr_as(&ends[1], &item));
                 return Some(Set { kind, item, span });
             }
-            AstKind::Name(name) if !self.binding(&name).is_some_and(|binding| is_set_type(&binding.value.ty)) => {
+            AstKind::Name(name) if !self.binding(name).is_some_and(|binding| is_set_type(&binding.value.ty)) => {
                 match self.named_set(name) {
                     NamedSet::Set(set) => return Some(Set { span, ..set }),
                     NamedSet::Reported => return None,
@@ -50,8 +50,8 @@ impl Checker<'_> {
                 }
             }
             AstKind::Field(owner, name) => {
-                let owner_type = owner.as_name().and_then(|name| self.type_of_name(&name));
-                let keyed = self.names.stats.item(&name).filter(|&state| !self.pack[state].keys.is_empty());
+                let owner_type = owner.as_name().and_then(|name| self.type_of_name(name));
+                let keyed = self.names.stats.item(name).filter(|&state| !self.pack[state].keys.is_empty());
                 if let Some(state) = keyed.filter(|_| !matches!(owner_type, Some(Type::Record(_)))) {
                     let owner = self.expr_as(owner, &Type::Actor);
                     self.stat(name);
@@ -84,21 +84,21 @@ impl Checker<'_> {
 
     fn named_set(&mut self, name: &Name) -> NamedSet {
         let span = name.span;
-        if self.names.member(EnumId::TAG, &name).is_some() {
+        if self.names.member(EnumId::TAG, name).is_some() {
             return NamedSet::Set(Set::of_tag(self.member_expr(EnumId::TAG, name)));
         }
-        if let Some((item @ Type::Enum(id), declared)) = self.names.types.get(&name) {
+        if let Some((item @ Type::Enum(id), declared)) = self.names.types.get(name) {
             self.reader.outline.refer(span, declared);
             let last = Expr::of(Constant::Int(self.pack.types[id].members.len() as i64 - 1), item.clone(), span);
             return NamedSet::Set(Set { kind: SetKind::Range(Expr::member(0, item.clone(), span), last), item, span });
         }
-        match self.names.globals.item(&name) {
+        match self.names.globals.item(name) {
             Some(Global::Fact(state)) if !self.pack[state].keys.is_empty() => {
                 self.global(name);
                 self.first_keys(state, None, span).map_or(NamedSet::Reported, NamedSet::Set)
             }
             None if name.text == "actors" => NamedSet::Set(Set { kind: SetKind::Everyone, item: Type::Actor, span }),
-            None if self.binding(&name).is_none() && !self.names.stats.has(&name) => {
+            None if self.binding(name).is_none() && !self.names.stats.has(name) => {
                 let mut candidates = self.member_names(EnumId::TAG);
                 candidates.extend(self.names.types.names(|ty| matches!(ty, Type::Enum(_))));
                 candidates.extend(self.names.globals.names(|_| true));
@@ -133,7 +133,7 @@ impl Checker<'_> {
             let filter = text.filter.map(|filter| this.holding(filter));
             let order = text.order.map(|order| this.expr(order, None));
             let order = order.map(|order| if order.ty == Type::Bool { order } else { this.ordered(order) });
-            let narrowed = this.binding(&text.name).map_or(item.read(span), |binding| binding.value.clone());
+            let narrowed = this.binding(text.name).map_or(item.read(span), |binding| binding.value.clone());
             (Loop { item, set, filter, order, first }, body(this, narrowed))
         })
     }

@@ -168,7 +168,7 @@ impl Checker<'_> {
     /// Turns each bare name after a line's own arguments into `name=name`, if all are parameters or `let`s.
     pub(super) fn with_arguments_spelt_out<'n>(&self, node: &'n Node, form: &Form) -> Cow<'n, Node> {
         let bare = node.args.get(form.arguments.len()..).unwrap_or_default();
-        let named = |entry: &Entry| Some((entry.name().filter(|name| self.binding(&name).is_some())?, entry.clone()));
+        let named = |entry: &Entry| Some((entry.name().filter(|name| self.binding(name).is_some())?, entry.clone()));
         match bare.iter().map(named).collect::<Option<Vec<_>>>() {
             Some(mut props) if !props.is_empty() && form.other_properties == OtherProperties::Arguments => {
                 props.extend(node.props.iter().cloned());

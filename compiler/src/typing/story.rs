@@ -39,7 +39,7 @@ impl Checker<'_> {
         let is_a_value = |name: &Name| self.type_of_name(name).is_some_and(|ty| self.rows_in(ty.present()).is_some());
         let row = match ast.as_name().filter(|name| !is_a_value(name)) {
             None => self.expr(ast, None),
-            Some(name) => match tables().find(|&rows| self.names.member(rows, &name).is_some()) {
+            Some(name) => match tables().find(|&rows| self.names.member(rows, name).is_some()) {
                 Some(rows) => self.member_expr(rows, name),
                 None => {
                     let all = tables().flat_map(|rows| self.member_names(rows)).collect();

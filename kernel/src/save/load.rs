@@ -61,7 +61,7 @@ fn open(save: &[u8]) -> Read<Reader<'_>> {
     let format = reader.count_up_to(u32::MAX.into())?;
     match format {
         0 => return Err(damaged()),
-        ..=FORMAT => reader.has_origins = format > 1,
+        1..=FORMAT => reader.has_origins = format > 1,
         newer => {
             let format = digits::number(newer as f64);
             return Err(Error::new("newer-save", &["the save has format ", &format, ", from a newer Tagalong"]));

@@ -150,7 +150,7 @@ impl Table {
             places.into_iter().filter(|entry| matches!(entry.section, "stats" | "facts"))
         {
             // A save holds only the source of a text.
-            let is_translated = !self.session.world.language().is_empty() && !(value.is_number() || value.is_boolean());
+            let is_translated = !(self.session.world.language().is_empty() || value.is_number() || value.is_boolean());
             let value = if is_translated { self.session.world.get(&place)? } else { value };
             let own = entries.entry(place.actor).or_default();
             own.extend(
