@@ -141,8 +141,9 @@ impl<'a> Checker<'a> {
     fn lines(&mut self, lines: &'a [Line]) {
         let mut lines: Vec<&Line> = lines.iter().collect();
         lines.sort_by_key(|line| Reverse(line.priority));
-        let (mut passed, mut always_eligible) = (Vec::new(), None::<&Line>);
+        let (mut outranking, mut always_eligible) = (Vec::<(&Expr, Known)>::new(), None::<&Line>);
         for equals in lines.chunk_by(|a, b| a.priority == b.priority) {
+            let mut checked = Vec::new();
             for line in equals {
                 if let Some(higher) = always_eligible {
                     self.diagnostics
@@ -150,13 +151,17 @@ impl<'a> Checker<'a> {
                         .label(higher.span, "this has a higher priority, and no `when=`")
                         .help("give this line a higher `priority=`, or the other a `when=`");
                 } else if let Some(when) = &line.when {
+                    // Most lines are for another speaker or place, and leaving those out spares the solver.
+                    let known = Solver::new(self.pack).certain_of(when);
+                    let rivals = outranking[outranking.len().saturating_sub(MOST_COMPARED)..].iter();
+                    let rivals = rivals.filter(|(_, other)| !known.contradicts(other));
+                    let passed: Vec<_> = rivals.map(|&(test, _)| Passed { test, held: false }).collect();
                     self.condition("line's condition", when, &passed);
+                    checked.push((when, known));
                 }
             }
             always_eligible = always_eligible.or(equals.iter().find(|line| line.when.is_none()).copied());
-            for when in equals.iter().filter_map(|line| line.when.as_ref()) {
-                note(&mut passed, when, false);
-            }
+            outranking.extend(checked);
         }
     }
 

@@ -75,6 +75,11 @@ impl Known {
     pub fn range(&self, term: &Term) -> Option<Range> {
         self.ranges.get(term).copied()
     }
+
+    pub fn contradicts(&self, other: &Self) -> bool {
+        let are_apart = |a: Range, b: Range| (a.high < b.low || b.high < a.low) && !(a.none && b.none);
+        self.ranges.iter().any(|(term, &range)| other.range(term).is_some_and(|other| are_apart(range, other)))
+    }
 }
 
 impl<'a> Solver<'a> {
@@ -91,6 +96,11 @@ impl<'a> Solver<'a> {
         conditions
             .iter()
             .fold(vec![Known::default()], |ways, &(condition, truth)| self.narrow_all(ways, condition, truth))
+    }
+
+    /// What is known wherever a condition holds, if it can hold in only one way.
+    pub fn certain_of(&mut self, condition: &'a Expr) -> Known {
+        <[Known; 1]>::try_from(self.ways(&[(condition, true)])).map(|[known]| known).unwrap_or_default()
     }
 
     fn narrow_all(&mut self, ways: Vec<Known>, condition: &'a Expr, truth: bool) -> Vec<Known> {
