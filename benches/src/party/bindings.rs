@@ -5,7 +5,7 @@
 #![cfg_attr(rustfmt, rustfmt_skip)]
 // A game uses only some of this, an enum may be empty, and the names and docs are the designer's.
 #![allow(dead_code, unreachable_code, clippy::enum_variant_names, clippy::large_enum_variant, clippy::upper_case_acronyms)]
-#![allow(clippy::disallowed_names, clippy::doc_lazy_continuation, clippy::type_complexity, rustdoc::bare_urls)]
+#![allow(non_shorthand_field_patterns, clippy::disallowed_names, clippy::doc_lazy_continuation, clippy::type_complexity, rustdoc::bare_urls)]
 
 use tagalong_runtime::packed::{Batch as Request, Numbers, Reply};
 use tagalong_runtime::{Error, Result, World};
