@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{Cursor, Read, Write};
 
 use zip::write::SimpleFileOptions;
-use zip::{DateTime, ZipArchive, ZipWriter};
+use zip::{DateTime, System, ZipArchive, ZipWriter};
 
 use crate::limits;
 use crate::packs::{PackId, SEPARATOR};
@@ -43,11 +43,12 @@ impl Bundle {
         Ok(bundle)
     }
 
-    /// The same files give the same bytes.
+    /// The same files give the same bytes, on any system.
     pub fn to_bytes(&self) -> std::io::Result<Vec<u8>> {
         let (mut archive, roots) = (ZipWriter::new(Cursor::new(Vec::new())), self.roots.join("\n").into_bytes());
+        let options = SimpleFileOptions::default().last_modified_time(DateTime::default()).system(System::Unix);
         for (path, bytes) in [(&ROOTS.to_string(), &roots)].into_iter().chain(&self.files) {
-            archive.start_file(path, SimpleFileOptions::default().last_modified_time(DateTime::default()))?;
+            archive.start_file(path, options)?;
             archive.write_all(bytes)?;
         }
         Ok(archive.finish()?.into_inner())

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,6 +19,9 @@ NATIVE_COMMAND = [str(Path(TAGALONG).resolve())]
 
 # Only so that a program that hangs fails its test.
 LONGEST_RUN_SECONDS = 600
+
+# A shell's background job ignores SIGINT, and the programs that it starts would too.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # Each drive's letter, and the folder of this machine that it stands for.
 DRIVES: dict[str, Path] = {}
