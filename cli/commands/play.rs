@@ -63,8 +63,10 @@ impl Play {
         });
         let (sender, receiver) = mpsc::channel();
         if self.game.start.saves() {
-            let sender = sender.clone();
-            ctrlc::set_handler(move || _ = sender.send(Ending::Signal))?;
+            let on_a_signal = sender.clone();
+            ctrlc::set_handler(move || _ = on_a_signal.send(Ending::Signal))?;
+            #[cfg(windows)]
+            outlive_the_window(sender.clone())?;
         }
         let played = std::thread::scope(|scope| {
             scope.spawn(|| save_on_a_signal(receiver, &table));
@@ -74,6 +76,28 @@ impl Play {
         });
         lock(&table).playing.end().and(played).map(|()| true)
     }
+}
+
+/// When its window closes, Windows ends a process as soon as a handler returns. This one asks for the save, and waits.
+#[cfg(windows)]
+fn outlive_the_window(sender: mpsc::Sender<Ending>) -> io::Result<()> {
+    const WINDOW_CLOSED: u32 = 2;
+    static SENDER: std::sync::OnceLock<mpsc::Sender<Ending>> = std::sync::OnceLock::new();
+    #[link(name = "kernel32")]
+    unsafe extern "system" {
+        fn SetConsoleCtrlHandler(handler: extern "system" fn(u32) -> i32, add: i32) -> i32;
+    }
+    extern "system" fn handler(event: u32) -> i32 {
+        if event == WINDOW_CLOSED && SENDER.get().is_some_and(|sender| sender.send(Ending::Signal).is_ok()) {
+            loop {
+                std::thread::park();
+            }
+        }
+        0
+    }
+    _ = SENDER.set(sender);
+    // SAFETY: the handler lasts for good, and may run on any thread. The one that was added last runs first.
+    if unsafe { SetConsoleCtrlHandler(handler, 1) } == 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
 }
 
 enum Ending {
